@@ -1,0 +1,45 @@
+#include "base/ip.h"
+
+#include <arpa/inet.h>
+
+#include "base/text.h"
+
+namespace kfast {
+
+std::optional<IpAddress> IpAddress::parse(std::string_view text) {
+  std::array<char, INET6_ADDRSTRLEN> terminated{};
+  if (text.size() >= terminated.size() || text.find('\0') != std::string_view::npos) return std::nullopt;
+  text.copy(terminated.data(), text.size());
+  IpAddress address{.is_v6 = contains(text, ":")};
+  if (inet_pton(address.is_v6 ? AF_INET6 : AF_INET, terminated.data(), address.bytes.data()) != 1) {
+    return std::nullopt;
+  }
+  return address;
+}
+
+bool IpAddress::is_loopback() const { return is_v6 ? *this == parse("::1") : bytes[0] == 127; }
+
+IpAddress IpAddress::masked(int prefix) const {
+  IpAddress result = *this;
+  for (std::uint8_t& byte : result.bytes) {
+    byte &= static_cast<std::uint8_t>(0xff00 >> std::clamp(prefix, 0, 8));
+    prefix -= 8;
+  }
+  return result;
+}
+
+std::string IpAddress::to_string() const {
+  std::array<char, INET6_ADDRSTRLEN> text{};
+  return inet_ntop(is_v6 ? AF_INET6 : AF_INET, bytes.data(), text.data(), text.size());
+}
+
+std::optional<IpRange> IpRange::parse(std::string_view text) {
+  const auto [host, length] = cut(text, '/');
+  const auto address = IpAddress::parse(host);
+  const auto prefix = parse_integer(length);
+  if (!address || !prefix || *prefix > address->bits()) return std::nullopt;
+  if (!is_digit(length[0]) || (length[0] == '0' && length.size() > 1)) return std::nullopt;
+  return IpRange{*address, static_cast<int>(*prefix)};
+}
+
+}  // namespace kfast

@@ -1,0 +1,70 @@
+#include "base/source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/utf8.h"
+
+namespace kfast {
+namespace {
+
+constexpr std::size_t kMilestoneDistance = 2048;
+
+// All input passes through here on one thread. Blocks of a fixed size with a narrow counter are
+// what compilers turn into vector instructions at -O2.
+std::int64_t count_newlines(std::string_view text) {
+  constexpr std::size_t kBlock = 240;
+  std::int64_t total = 0;
+  for (; text.size() >= kBlock; text.remove_prefix(kBlock)) {
+    std::uint8_t count = 0;
+    for (std::size_t i = 0; i < kBlock; ++i) count = static_cast<std::uint8_t>(count + (text[i] == '\n'));
+    total += count;
+  }
+  return total + std::ranges::count(text, '\n');
+}
+
+}  // namespace
+
+Location Source::locate(std::uint32_t offset) const {
+  if (offset > text_.size()) return {start_.file};
+  const std::string_view text = text_;
+  std::call_once(indexed_, [&] {
+    Location location{{}, start_.line, start_.column};
+    for (std::size_t at = 0; at <= text.size(); at += kMilestoneDistance) {
+      milestones_.push_back(location);
+      advance(location, text.substr(at, kMilestoneDistance));
+    }
+  });
+  Location location = milestones_[offset / kMilestoneDistance];
+  advance(location, text.substr(offset - offset % kMilestoneDistance, offset % kMilestoneDistance));
+  location.file = start_.file;
+  return location;
+}
+
+std::string_view Source::line_at(std::uint32_t offset) const {
+  constexpr std::size_t kLongestLine = 200;
+  if (offset > text_.size()) return {};
+  const std::size_t from = offset - std::min<std::size_t>(offset, kLongestLine + 1);
+  const std::string_view around = std::string_view(text_).substr(from, 2 * kLongestLine + 2);
+  const std::string_view rest = around.substr(around.substr(0, offset - from).rfind('\n') + 1);
+  const std::string_view line = rest.substr(0, rest.find('\n'));
+  return line.size() <= kLongestLine ? line : std::string_view();
+}
+
+void advance(Location& location, std::string_view text) {
+  const std::size_t last_newline = text.rfind('\n');
+  if (last_newline != std::string_view::npos) {
+    location.line += count_newlines(text);
+    location.column = 1;
+  }
+  location.column += static_cast<std::int64_t>(count_characters(text.substr(last_newline + 1)));
+}
+
+std::string to_string(const Location& location) {
+  if (location.line == 0) return location.file;
+  if (location.column == 0) return fmt::format("{}:{}", location.file, location.line);
+  return fmt::format("{}:{}:{}", location.file, location.line, location.column);
+}
+
+}  // namespace kfast

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kfast/finding.h"
+
+namespace kfast {
+
+/// The offset of something that stands in no file.
+constexpr std::uint32_t kNoOffset = UINT32_MAX;
+
+/// A stretch of an input file. Values keep byte offsets into it; lines and columns are worked out
+/// only for a message. Safe to share between threads.
+class Source {
+ public:
+  /// `start` is where the text begins in its file.
+  Source(Location start, std::string text) : start_(std::move(start)), text_(std::move(text)) {}
+
+  [[nodiscard]] const std::string& file() const { return start_.file; }
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] Location locate(std::uint32_t offset) const;
+  /// The line around `offset`, or empty if it is too long to show.
+  [[nodiscard]] std::string_view line_at(std::uint32_t offset) const;
+
+ private:
+  Location start_;
+  std::string text_;
+  // Lines and columns at regular distances, so that many messages about a large text stay cheap.
+  mutable std::once_flag indexed_;
+  mutable std::vector<Location> milestones_;
+};
+
+/// Moves a location past `text`.
+void advance(Location& location, std::string_view text);
+
+/// `file:line:column`, or as much of it as is known.
+std::string to_string(const Location& location);
+
+}  // namespace kfast

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "value/value.h"
+
+// JSON byte for byte as kubectl writes it, since the last-applied annotation is compared as text:
+// keys in byte order, and `<`, `>`, `&`, U+2028 and U+2029 escaped.
+namespace kfast {
+
+std::string to_json(Value value);
+
+/// Indented by four spaces, as if it stood `depth` levels deep. No newline ends it.
+std::string to_indented_json(Value value, int depth = 0);
+
+/// Appends a quoted string. Invalid UTF-8 becomes U+FFFD.
+void append_json_string(std::string& out, std::string_view text);
+
+/// The shortest digits that read back the same, with an exponent below 1e-6 and from 1e21.
+std::string format_real(double number);
+
+}  // namespace kfast

@@ -1,0 +1,27 @@
+#include "value/tree_builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kfast {
+
+tl::unexpected<SyntaxError> too_deep(std::size_t offset) {
+  return syntax_error(offset,
+                      fmt::format("lists and maps are nested deeper than the limit of {} levels", kMaxDepth));
+}
+
+void TreeBuilder::drop_overridden(std::size_t opened) {
+  std::ranges::stable_sort(std::span(members_).subspan(opened), {}, &Member::name);
+  std::size_t kept = opened;
+  for (std::size_t i = opened; i < members_.size(); ++i) {
+    if (i + 1 < members_.size() && members_[i].name() == members_[i + 1].name()) {
+      duplicates_.push_back({members_[i].key, members_[i + 1].key});
+    } else {
+      members_[kept++] = members_[i];
+    }
+  }
+  members_.resize(kept);
+}
+
+}  // namespace kfast

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <string>
+#include <tl/expected.hpp>
+#include <vector>
+
+#include "value/value.h"
+
+namespace kfast {
+
+/// How many lists and maps may stand inside each other. Large CRDs reach about 40.
+constexpr std::size_t kMaxDepth = 256;
+
+struct SyntaxError {
+  std::uint32_t offset = 0;
+  std::string message;  ///< Never quotes the input, which may be a Secret.
+};
+
+template <class T>
+using Parsed = tl::expected<T, SyntaxError>;
+
+[[nodiscard]] inline tl::unexpected<SyntaxError> syntax_error(std::size_t offset, std::string message) {
+  return tl::unexpected(SyntaxError{static_cast<std::uint32_t>(offset), std::move(message)});
+}
+
+[[nodiscard]] tl::unexpected<SyntaxError> too_deep(std::size_t offset);
+
+/// A key that was written twice in one map. The later one won.
+struct DuplicateKey {
+  Value earlier;
+  Value later;
+};
+
+/// What the readers share: the children of open lists and maps wait on two stacks, and move to the
+/// arena when their parent closes. So a value costs no allocation of its own.
+class TreeBuilder {
+ public:
+  explicit TreeBuilder(Arena& arena) : arena_(arena) {}
+
+  [[nodiscard]] Arena& arena() const { return arena_; }
+
+  [[nodiscard]] std::size_t open_list() const { return items_.size(); }
+  void add_item(Value item) { items_.push_back(item); }
+  Value close_list(std::size_t opened) {
+    const Value list = Value::of_list(arena_, std::span(items_).subspan(opened));
+    items_.erase(items_.begin() + static_cast<std::ptrdiff_t>(opened), items_.end());
+    return list;
+  }
+
+  [[nodiscard]] std::size_t open_map() const { return members_.size(); }
+  void add_member(Value key, Value value) { members_.push_back({key, value}); }
+  /// Of equal keys the last wins.
+  Value close_map(std::size_t opened) {
+    if (may_repeat_a_key(std::span(members_).subspan(opened))) drop_overridden(opened);
+    const Value map = Value::of_map(arena_, std::span(members_).subspan(opened));
+    members_.erase(members_.begin() + static_cast<std::ptrdiff_t>(opened), members_.end());
+    return map;
+  }
+
+  /// The keys that were written twice since the last restart.
+  [[nodiscard]] std::vector<DuplicateKey>& duplicates() { return duplicates_; }
+
+  /// Forgets the document before, finished or not.
+  void restart() {
+    items_.clear();
+    members_.clear();
+    duplicates_.clear();
+  }
+
+ private:
+  static bool may_repeat_a_key(std::span<const Member> members) {
+    if (members.size() > Value::kSmallMap) return true;
+    for (std::size_t i = 1; i < members.size(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) {
+        if (members[i].name() == members[j].name()) return true;
+      }
+    }
+    return false;
+  }
+  void drop_overridden(std::size_t opened);
+
+  Arena& arena_;
+  std::vector<Value> items_;
+  std::vector<Member> members_;
+  std::vector<DuplicateKey> duplicates_;
+};
+
+}  // namespace kfast
