@@ -1,0 +1,47 @@
+"""kfast's side of the comparison."""
+
+import json
+import os
+import subprocess
+import tempfile
+
+from bases import CRDS
+from server import Outcome, Verdict
+
+
+def judge_offline(kfast, version, bodies):
+    """One verdict for each object. CRDs go in a run of their own, lest a damaged one judge the others."""
+    verdicts = {}
+    for wants_crds in (False, True):
+        batch = [
+            i for i, body in enumerate(bodies) if (body["kind"] == "CustomResourceDefinition") == wants_crds
+        ]
+        if batch:
+            verdicts.update(zip(batch, _validate(kfast, version, [bodies[i] for i in batch]), strict=True))
+    return [verdicts[index] for index in range(len(bodies))]
+
+
+def write_lines(file, bodies):
+    file.writelines(json.dumps(body) + "\n" for body in bodies)
+    file.flush()
+
+
+def _validate(kfast, version, bodies):
+    command = [kfast, "validate", "--kubernetes-version", version, "-o", "json"]
+    if CRDS.is_dir():
+        command += ["--crds", CRDS]
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+        write_lines(file, bodies)
+        result = subprocess.run(
+            [*command, file.name], capture_output=True, env={**os.environ, "KUBECONFIG": os.devnull}
+        )
+    if result.returncode not in (0, 1):
+        raise RuntimeError(f"kfast ended with {result.returncode}: {result.stderr.decode()[-2000:]}")
+    verdicts = [Verdict(Outcome.ACCEPTED)] * len(bodies)
+    for finding in reversed(json.loads(result.stdout)["findings"]):
+        if finding["severity"] != "error":
+            continue
+        if finding.get("file") != file.name or not finding.get("line"):
+            raise RuntimeError(f"an error that points at no object: {finding}")
+        verdicts[finding["line"] - 1] = Verdict(Outcome.REFUSED, finding.get("field", ""), finding["message"])
+    return verdicts

@@ -1,0 +1,140 @@
+#!/usr/bin/python3
+"""Damages valid objects at random, and compares kfast's offline verdicts with a real API server's.
+
+Prints each family of disagreements. Exits with 1 on a false rejection, on a catch rate below --min-caught,
+or if the newest server refuses a base object.
+"""
+
+import argparse
+import contextlib
+import os
+import random
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "scripts" / "lib"))
+
+from api_client import ApiClient  # noqa: E402
+from bases import CRDS, Case, load_bases  # noqa: E402
+from control_plane import ControlPlane  # noqa: E402
+from kubernetes_tools import DEFAULT_VERSION  # noqa: E402
+from mutations import Mutator, walk  # noqa: E402
+from offline import judge_offline  # noqa: E402
+from server import Outcome, Server  # noqa: E402
+from tally import Tally  # noqa: E402
+
+# Mutants that the server accepts are damaged further in later rounds, which leads away from the bases.
+ROUNDS = 5
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--seed", type=int, default=random.randrange(10**6))
+    add("--count", type=int, default=2000, help="the number of mutants")
+    add("--only", default="", metavar="REGEX", help="base files to use, by their path in testdata/objects")
+    add("--kubernetes-version", default=DEFAULT_VERSION, help="of the server to start")
+    add(
+        "--kubeconfig",
+        type=Path,
+        help="use this disposable server instead; the test CRDs are installed in it",
+    )
+    add("--kfast", default=os.environ.get("KFAST", ROOT / "build" / "kfast"))
+    add("--min-caught", type=float, default=99, metavar="PERCENT")
+    add("--examples", type=int, default=2, help="how many to print for each family")
+    add("--save", type=Path, metavar="FILE", help="write the objects of all disagreements here")
+    return parser.parse_args()
+
+
+def without_field(body, field):
+    """Removes the deepest part of the server's path `field` that `body` has. False if it has none."""
+    parent, last, node = None, None, body
+    for step in re.findall(r"[^.\[\]]+", field):
+        if isinstance(node, list) and step.isdigit() and int(step) < len(node):
+            step = int(step)
+        elif not isinstance(node, dict) or step not in node:
+            break
+        parent, last, node = node, step, node[step]
+    if parent is not None:
+        del parent[last]
+    return parent is not None
+
+
+def backdated(server, base):
+    """`base` without what an older server does not know or allow."""
+    body = base.body if server.is_custom(base.body) else server.schema(base.body).pruned(base.body)
+    for _ in range(20):
+        verdict = server.judge(body)
+        if verdict.outcome is Outcome.ACCEPTED or not without_field(body, verdict.field):
+            break
+    return Case(base.origin, body)
+
+
+def usable_bases(server, bases):
+    """The bases that the server accepts. Only an older server may refuse one."""
+    is_newest = DEFAULT_VERSION.startswith(f"{server.minor_version}.")
+    usable = []
+    for base in bases:
+        reason = "the server does not have this kind"
+        if server.serves(base.body):
+            base = base if is_newest else backdated(server, base)
+            verdict = server.judge(base.body)
+            if verdict.outcome is Outcome.ACCEPTED:
+                usable.append(base)
+                continue
+            reason = f"{verdict.field}: {verdict.message}"
+        print(f"{'BAD BASE' if is_newest else 'left out'} {base.origin} {base.kind}: {reason}")
+    return usable, not is_newest or len(usable) == len(bases)
+
+
+def compare_creates(server, bases, arguments, tally):
+    rng = random.Random(arguments.seed)
+    mutator = Mutator(rng, load_bases())
+    schemas = [server.schema(base.body) for base in bases]
+    weights = [sum(1 for _ in walk(base.body)) ** 0.8 for base in bases]
+    survivors = [[base] for base in bases]
+    cases, verdicts = list(bases), server.judge_all([base.body for base in bases])
+    for round_number in range(ROUNDS):
+        picks = rng.choices(range(len(bases)), weights, k=(arguments.count + round_number) // ROUNDS)
+        parents = [bases[i] if rng.random() < 0.5 else rng.choice(survivors[i]) for i in picks]
+        mutants = [mutator.mutant(parent, schemas[i]) for i, parent in zip(picks, parents, strict=True)]
+        answers = server.judge_all([mutant.body for mutant in mutants])
+        for i, mutant, answer in zip(picks, mutants, answers, strict=True):
+            if answer.outcome is Outcome.ACCEPTED:
+                survivors[i].append(mutant)
+        cases += mutants
+        verdicts += answers
+    ours = judge_offline(arguments.kfast, server.minor_version, [case.body for case in cases])
+    for comparison in zip(cases, verdicts, ours, strict=True):
+        tally.add(*comparison)
+
+
+def main():
+    arguments = parse_arguments()
+    tally = Tally()
+    with contextlib.ExitStack() as stack:
+        kubeconfig = arguments.kubeconfig
+        if not kubeconfig:
+            kubeconfig = stack.enter_context(ControlPlane(arguments.kubernetes_version)).kubeconfig
+        server = Server(ApiClient.from_kubeconfig(kubeconfig))
+        print(f"seed {arguments.seed}, Kubernetes {server.minor_version}")
+        server.install([crd.body for crd in load_bases(CRDS)])
+        bases, bases_are_sound = usable_bases(server, load_bases(pattern=arguments.only))
+        if not bases:
+            sys.exit("there is no base object to damage")
+        compare_creates(server, bases, arguments, tally)
+    tally.print_families(arguments.examples)
+    tally.print_summary()
+    if arguments.save:
+        tally.save(arguments.save)
+    return (
+        0
+        if bases_are_sound and not tally.false_rejections and tally.percent_caught >= arguments.min_caught
+        else 1
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,18 @@
+"""A short, seeded run of the differential tester; tests/differential/run.py runs longer ones."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+TESTER = Path(__file__).parents[1] / "differential" / "run.py"
+
+
+def run_tester(*arguments):
+    result = subprocess.run(
+        [sys.executable, TESTER, "--seed", "1", *arguments], capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_validate_agrees_with_the_server_on_damaged_objects(plane, kfast_binary):
+    run_tester("--kubeconfig", plane.kubeconfig, "--kfast", kfast_binary, "--count", "3000")
