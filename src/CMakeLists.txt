@@ -1,3 +1,5 @@
+add_compile_definitions(KFAST_VERSION="${PROJECT_VERSION}")
+
 add_library(kfast_library STATIC)
 add_library(kfast::kfast ALIAS kfast_library)
 set_target_properties(kfast_library PROPERTIES OUTPUT_NAME kfast EXPORT_NAME kfast LINKER_LANGUAGE CXX)
@@ -12,3 +14,13 @@ foreach(folder IN LISTS folders)
   kfast_folder_library(${name} ${folder})
   target_sources(kfast_library PRIVATE $<TARGET_OBJECTS:${name}>)
 endforeach()
+
+file(GLOB bundles schema/builtin/*.json)
+set_source_files_properties(schema/builtin.cc PROPERTIES OBJECT_DEPENDS "${bundles}"
+                            COMPILE_DEFINITIONS KFAST_BUNDLES="${CMAKE_CURRENT_SOURCE_DIR}/schema/builtin")
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cc)
+add_executable(kfast ${sources})
+set_target_properties(kfast PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(kfast PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(kfast PRIVATE kfast_library ${KFAST_LIBRARIES} CLI11::CLI11)

@@ -33,11 +33,11 @@ Location Source::locate(std::uint32_t offset) const {
     Location location{{}, start_.line, start_.column};
     for (std::size_t at = 0; at <= text.size(); at += kMilestoneDistance) {
       milestones_.push_back(location);
-      advance(location, text.substr(at, kMilestoneDistance));
+      move_past(location, text.substr(at, kMilestoneDistance));
     }
   });
   Location location = milestones_[offset / kMilestoneDistance];
-  advance(location, text.substr(offset - offset % kMilestoneDistance, offset % kMilestoneDistance));
+  move_past(location, text.substr(offset - offset % kMilestoneDistance, offset % kMilestoneDistance));
   location.file = start_.file;
   return location;
 }
@@ -52,7 +52,7 @@ std::string_view Source::line_at(std::uint32_t offset) const {
   return line.size() <= kLongestLine ? line : std::string_view();
 }
 
-void advance(Location& location, std::string_view text) {
+void move_past(Location& location, std::string_view text) {
   const std::size_t last_newline = text.rfind('\n');
   if (last_newline != std::string_view::npos) {
     location.line += count_newlines(text);

@@ -35,7 +35,7 @@ class Source {
 };
 
 /// Moves a location past `text`.
-void advance(Location& location, std::string_view text);
+void move_past(Location& location, std::string_view text);
 
 /// `file:line:column`, or as much of it as is known.
 std::string to_string(const Location& location);

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "kfast/finding.h"
+#include "kfast/input.h"
+
+namespace kfast {
+
+struct ValidateOptions {
+  Input input;
+  /// Such as "1.32". Empty means that of `schemas`, else the newest that is built in.
+  std::string kubernetes_version;
+  /// Files and folders with CustomResourceDefinitions, beside those in the input.
+  std::vector<std::string> crds;
+  /// A folder written by `kfast schemas export`.
+  std::string schemas;
+  /// Skip objects of unknown kinds, rather than call them invalid.
+  bool ignore_missing_schemas = false;
+  /// Kinds to leave unchecked, and kinds to refuse; each `Kind` or `apiVersion/Kind`.
+  std::vector<std::string> skip;
+  std::vector<std::string> reject;
+  /// Regular expressions; files whose path matches one are not read.
+  std::vector<std::string> ignore_filename_patterns;
+  bool warnings_as_errors = false;
+  /// Also give verdicts without findings. Working out their locations takes time.
+  bool every_verdict = false;
+};
+
+/// The judgement of one object, or of a part of the input that could not be read as one.
+struct Verdict {
+  enum class Status : std::uint8_t { valid, invalid, skipped };
+
+  Status status = Status::valid;
+  Location location;
+  std::string kind;
+  std::string name;
+  std::vector<Finding> findings;
+};
+
+struct ValidateSummary {
+  std::size_t valid = 0;
+  std::size_t invalid = 0;
+  std::size_t skipped = 0;
+  /// Why the run could not start or finish; empty if it did.
+  std::string error;
+};
+
+/// Says what an API server would refuse, without one. `on_verdict` is called in input order, one call
+/// at a time, but from any thread. It must not throw.
+ValidateSummary validate(const ValidateOptions& options,
+                         const std::function<void(const Verdict&)>& on_verdict);
+
+}  // namespace kfast

@@ -1,0 +1,79 @@
+#include "base/names.h"
+
+#include <array>
+
+#include "base/text.h"
+
+namespace kfast {
+namespace {
+
+enum CharacterClass : std::uint8_t {
+  kDnsEdge = 1,
+  kDnsInner = 2,
+  kSubdomainInner = 4,
+  kLabelEdge = 8,
+  kLabelInner = 16,
+  kNotDot = 32,
+};
+
+constexpr std::array<std::uint8_t, 256> kCharacterClasses = [] {
+  std::array<std::uint8_t, 256> table{};
+  for (char c = 0; c < 127; ++c) {
+    if (is_upper(c)) table[c] = kLabelEdge | kLabelInner | kNotDot;
+    if (is_lower(c) || is_digit(c)) table[c] = 0xff;
+  }
+  table['-'] = kDnsInner | kSubdomainInner | kLabelInner | kNotDot;
+  table['.'] = kSubdomainInner | kLabelInner;
+  table['_'] = kLabelInner | kNotDot;
+  return table;
+}();
+
+unsigned classes_of(char c) { return kCharacterClasses[static_cast<unsigned char>(c)]; }
+
+// The classes that every character is in. No branch per character, since nearly all names are good.
+unsigned common_classes(std::string_view text) {
+  unsigned common = 0xff;
+  for (const char c : text) common &= classes_of(c);
+  return common;
+}
+
+bool has_edges(std::string_view text, std::size_t longest, CharacterClass edge) {
+  return !text.empty() && text.size() <= longest &&
+         (classes_of(text.front()) & classes_of(text.back()) & edge) != 0;
+}
+
+}  // namespace
+
+bool is_dns_label(std::string_view text) {
+  return has_edges(text, 63, kDnsEdge) && (common_classes(text) & kDnsInner) != 0;
+}
+
+bool is_dns_1035_label(std::string_view text) { return is_dns_label(text) && is_lower(text[0]); }
+
+bool is_dns_subdomain(std::string_view text) {
+  const unsigned common = common_classes(text);
+  if (!has_edges(text, 253, kDnsEdge) || (common & kSubdomainInner) == 0) return false;
+  if ((common & kNotDot) != 0) return true;
+  for (std::size_t i = 1; i + 1 < text.size(); ++i) {
+    if (text[i] == '.' && (classes_of(text[i - 1]) & classes_of(text[i + 1]) & kDnsEdge) == 0) return false;
+  }
+  return true;
+}
+
+bool is_qualified_name(std::string_view text) {
+  if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
+    if (!is_dns_subdomain(text.substr(0, slash))) return false;
+    text.remove_prefix(slash + 1);
+  }
+  return !text.empty() && is_label_value(text);
+}
+
+bool is_label_value(std::string_view text) {
+  return text.empty() || (has_edges(text, 63, kLabelEdge) && (common_classes(text) & kLabelInner) != 0);
+}
+
+bool is_path_segment(std::string_view text) {
+  return text != "." && text != ".." && text.find_first_of("/%") == std::string_view::npos;
+}
+
+}  // namespace kfast

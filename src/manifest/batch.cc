@@ -1,0 +1,165 @@
+#include "manifest/batch.h"
+
+#include <deque>
+
+#include "base/text.h"
+#include "manifest/boundaries.h"
+#include "manifest/diagnosis.h"
+#include "value/edit.h"
+#include "value/json_reader.h"
+#include "value/yaml_reader.h"
+
+namespace kfast {
+namespace {
+
+class ChunkParser {
+ public:
+  ChunkParser(Batch& batch, const Selector& selector)
+      : batch_(batch),
+        source_(*batch.source),
+        text_(source_.text()),
+        selector_(selector),
+        builder_(batch.arena) {}
+
+  void parse_yaml() {
+    for (std::size_t start = 0; start < text_.size();) {
+      const MarkerLine line = next_marker(text_, start);
+      const std::string_view document = text_.substr(start, line.start - start);
+      if (line.marker == Marker::malformed) {
+        // It may be a line of a value that lost its indentation, so the document before it is not whole.
+        add_fault(line.start, "only a comment may follow `---` on its line",
+                  "move the rest to the next line");
+      } else if (!document.empty()) {
+        add_document(document, read_yaml(document, static_cast<std::uint32_t>(start), builder_));
+      }
+      start = line.end;
+    }
+  }
+
+  void parse_json() {
+    JsonReader reader;
+    for (std::size_t start = 0;
+         (start = text_.find_first_not_of(kJsonBlanks, start)) != std::string_view::npos;) {
+      if (text_.substr(start).starts_with("null")) {
+        start += 4;
+        continue;
+      }
+      if (text_[start] != '{' && text_[start] != '[') {
+        return add_fault(start, "invalid JSON: expected another object",
+                         "YAML cannot follow several JSON values");
+      }
+      const std::size_t end = end_of_json_value(text_, start);
+      if (end == std::string_view::npos)
+        return add_fault(start, "invalid JSON: this value is never closed", "");
+      const std::string_view document = text_.substr(start, end - start);
+      add_document(document, reader.read(document, static_cast<std::uint32_t>(start), builder_));
+      start = end;
+    }
+  }
+
+ private:
+  void add_remark(Finding finding, bool ends_file) {
+    batch_.remarks.push_back({batch_.objects.size(), std::move(finding), ends_file});
+  }
+
+  void add_fault(std::size_t offset, std::string message, std::string_view hint, bool ends_file = true) {
+    add_remark({.location = source_.locate(static_cast<std::uint32_t>(offset)),
+                .message = std::move(message),
+                .hint = std::string(hint)},
+               ends_file);
+  }
+
+  void add_document(std::string_view document, const Parsed<Value>& parsed) {
+    if (!parsed) return add_remark(diagnose_syntax(source_, document, parsed.error()), true);
+    if (parsed->is_null()) return;
+    const std::optional<Object> object = as_object(*parsed, true);
+    if (!object) return;
+    std::ranges::sort(builder_.duplicates(), std::greater(),
+                      [](const auto& pair) { return pair.later.offset(); });
+    if (is_list(*object)) return add_items(*object);
+    add_object(*object, kNoOffset);
+  }
+
+  static bool is_list(const Object& object) {
+    if (!object.kind.ends_with("List")) return false;
+    return object.root["items"].is_list() || object.root["items"].is_null();
+  }
+
+  // Level by level, as kubectl does.
+  void add_items(const Object& outermost) {
+    for (std::deque<Object> lists = {outermost}; !lists.empty(); lists.pop_front()) {
+      const Object list = lists.front();
+      const std::span<const Value> items = list.root["items"].items();
+      for (std::size_t i = 0; i < items.size(); ++i) {
+        const std::optional<Object> object = as_object(typed_by_list(items[i], list), false);
+        if (object && is_list(*object)) {
+          lists.push_back(*object);
+        } else if (object) {
+          add_object(*object, i + 1 < items.size() ? items[i + 1].offset() : kNoOffset);
+        }
+      }
+    }
+  }
+
+  Value typed_by_list(Value item, const Object& list) {
+    if (!item.is_map() || !item["kind"].text().empty() || !item["apiVersion"].text().empty()) return item;
+    item = with(batch_.arena, item, "apiVersion", Value::of_string(list.api_version));
+    return with(batch_.arena, item, "kind", Value::of_string(list.kind.substr(0, list.kind.size() - 4)));
+  }
+
+  std::optional<Object> as_object(Value root, bool is_document) {
+    const Object object{&source_, root, root["apiVersion"].text(), root["kind"].text()};
+    if (!object.api_version.empty() && !object.kind.empty()) return object;
+    if (!root.is_map()) {
+      add_fault(root.offset(),
+                fmt::format("expected a Kubernetes object, but this is {}", describe(root.type())),
+                root.is_list() ? "put the objects in a List, or separate them with ---" : "", is_document);
+    } else {
+      const std::string_view missing = !object.kind.empty()          ? "apiVersion is"
+                                       : !object.api_version.empty() ? "kind is"
+                                                                     : "apiVersion and kind are";
+      add_fault(object.offset(), fmt::format("not a Kubernetes object: {} not set", missing),
+                hint_for_stray_document(source_.file(), root), is_document);
+    }
+    return std::nullopt;
+  }
+
+  // The object answers for the duplicate keys that stand before `end` and were not reported yet.
+  void add_object(const Object& object, std::uint32_t end) {
+    const bool is_selected = selector_.empty() || selector_.matches(object.root["metadata"]["labels"]);
+    if (!builder_.duplicates().empty()) report_duplicates(object, end, is_selected);
+    if (is_selected) batch_.objects.push_back(object);
+  }
+
+  void report_duplicates(const Object& object, std::uint32_t end, bool is_selected) {
+    constexpr int kMostPerObject = 20;
+    std::vector<DuplicateKey>& pairs = builder_.duplicates();
+    for (int count = 0; !pairs.empty() && pairs.back().later.offset() < end; pairs.pop_back()) {
+      if (!is_selected || ++count > kMostPerObject) continue;
+      const auto [earlier, later] = pairs.back();
+      const std::string message = fmt::format("duplicate key \"{}\": it overrides the one at {}",
+                                              later.text(), to_string(source_.locate(earlier.offset())));
+      add_remark(object.finding(Severity::warning, "", message, later.offset()), false);
+    }
+  }
+
+  Batch& batch_;
+  const Source& source_;
+  std::string_view text_;
+  const Selector& selector_;
+  TreeBuilder builder_;
+};
+
+}  // namespace
+
+Batch parse_chunk(Chunk chunk, const Selector& selector) {
+  Batch batch{.arena = Arena(2 * chunk.text.size())};
+  if (!chunk.failure.empty())
+    batch.remarks.push_back({0, {.location = chunk.start, .message = chunk.failure}, true});
+  batch.source = std::make_unique<Source>(std::move(chunk.start), std::move(chunk.text));
+  ChunkParser parser(batch, selector);
+  chunk.is_json ? parser.parse_json() : parser.parse_yaml();
+  return batch;
+}
+
+}  // namespace kfast

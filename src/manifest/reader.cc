@@ -1,0 +1,54 @@
+#include "manifest/reader.h"
+
+#include "base/pipeline.h"
+
+namespace kfast {
+
+std::optional<Chunk> ChunkReader::next() {
+  while (!stop_.stop_requested()) {
+    if (splitter_) {
+      if (std::optional<Chunk> chunk = splitter_->next()) return chunk;
+      splitter_.reset();
+    }
+    if (files_begun_ == files_.size()) break;
+    const InputFile& file = files_[files_begun_++];
+    auto stream = TextStream::open(file, fetch_, stop_);
+    if (!stream) return Chunk{.failure = stream.error().message};
+    splitter_.emplace(file.name(), std::move(*stream));
+  }
+  return std::nullopt;
+}
+
+Manifests read_manifests(ChunkReader& chunks, const Selector& selector, AfterFault after_fault) {
+  using FileChunk = std::pair<std::size_t, Chunk>;
+  using FileBatch = std::pair<std::size_t, Batch>;
+  Manifests manifests;
+  std::size_t abandoned_file = 0;
+  const auto next = [&]() -> std::optional<FileChunk> {
+    std::optional<Chunk> chunk = chunks.next();
+    if (!chunk) return std::nullopt;
+    return FileChunk(chunks.files_begun(), std::move(*chunk));
+  };
+  const auto parse = [&](FileChunk job) {
+    return FileBatch(job.first, parse_chunk(std::move(job.second), selector));
+  };
+  const auto keep = [&](FileBatch parsed) {
+    auto& [file, batch] = parsed;
+    if (file == abandoned_file) return;
+    for (Batch::Remark& remark : std::exchange(batch.remarks, {})) {
+      if (remark.ends_file && after_fault == AfterFault::skip_rest_of_file) {
+        abandoned_file = file;
+        batch.objects.resize(remark.objects_before);
+      }
+      remark.objects_before += manifests.objects.size();
+      manifests.remarks.push_back(std::move(remark));
+      if (file == abandoned_file) break;
+    }
+    for (const Object& object : std::exchange(batch.objects, {})) manifests.objects.push_back(object);
+    manifests.memory.push_back(std::move(batch));
+  };
+  Pipeline<FileChunk, FileBatch>(next, parse, keep).run();
+  return manifests;
+}
+
+}  // namespace kfast

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+#include "manifest/batch.h"
+
+namespace kfast {
+
+/// The chunks of several files, one after another.
+class ChunkReader {
+ public:
+  ChunkReader(std::vector<InputFile> files, Fetcher fetch, std::stop_token stop = {})
+      : files_(std::move(files)), fetch_(std::move(fetch)), stop_(std::move(stop)) {}
+
+  /// A file that cannot be opened gives a chunk with a failure and no line.
+  std::optional<Chunk> next();
+
+  /// How many files were begun, the one of the last chunk included.
+  [[nodiscard]] std::size_t files_begun() const { return files_begun_; }
+
+ private:
+  std::vector<InputFile> files_;
+  Fetcher fetch_;
+  std::stop_token stop_;
+  std::size_t files_begun_ = 0;
+  std::optional<Splitter> splitter_;
+};
+
+/// A whole input in memory.
+struct Manifests {
+  std::vector<Object> objects;
+  /// In order; each counts the objects of the whole input before it.
+  std::vector<Batch::Remark> remarks;
+  std::vector<Batch> memory;
+};
+
+enum class AfterFault : std::uint8_t { skip_rest_of_file, read_on };
+
+/// Reads with all cores.
+Manifests read_manifests(ChunkReader& chunks, const Selector& selector, AfterFault after_fault);
+
+}  // namespace kfast

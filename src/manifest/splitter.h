@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "kfast/finding.h"
+#include "manifest/text_stream.h"
+
+namespace kfast {
+
+/// The server takes 3 MiB; this leaves room for a List of many objects.
+constexpr std::size_t kMaxDocumentBytes = 32 << 20;
+
+/// Whole documents of one file, which can be parsed apart from the rest of it.
+struct Chunk {
+  Location start;
+  std::string text;
+  bool is_json = false;
+  /// Why the file cannot be read from `start` on. The text is empty then.
+  std::string failure;
+};
+
+/// Cuts a stream into chunks, and tells JSON values in a row from YAML as kubectl does.
+class Splitter {
+ public:
+  Splitter(std::string file, TextStream stream, std::size_t chunk_size = 64 << 10)
+      : stream_(std::move(stream)), chunk_size_(chunk_size), start_{std::move(file), 1, 1} {}
+
+  std::optional<Chunk> next();
+
+ private:
+  Result<std::size_t> next_cut();
+  Result<std::size_t> json_cut();
+  Result<std::size_t> yaml_cut();
+  Result<> read_more();
+
+  TextStream stream_;
+  std::size_t chunk_size_;
+  Location start_;
+  std::string buffer_;
+  bool has_ended_ = false;
+  bool is_json_ = true;
+  int json_values_ = 0;
+};
+
+}  // namespace kfast

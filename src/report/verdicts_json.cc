@@ -1,0 +1,59 @@
+#include "report/finding_text.h"
+#include "report/verdict_writer.h"
+#include "value/json_writer.h"
+
+namespace kfast {
+namespace {
+
+class JsonVerdicts : public VerdictWriter {
+ public:
+  explicit JsonVerdicts(Output& output) : output_(output) {
+    output_.write(R"({"formatVersion":1,"findings":[)");
+  }
+
+  void write(const Verdict& verdict) override {
+    for (const Finding& finding : verdict.findings) {
+      Arena arena(512);
+      output_.write(std::exchange(separator_, ",\n"));
+      output_.write(to_json(finding_json(arena, finding)));
+    }
+  }
+
+  Result<> finish(const ValidateSummary& summary) override {
+    output_.write(fmt::format("\n],\"summary\":{{\"valid\":{},\"invalid\":{},\"skipped\":{}}}", summary.valid,
+                              summary.invalid, summary.skipped));
+    if (!summary.error.empty()) output_.write(",\"error\":" + to_json(Value::of_string(summary.error)));
+    output_.write("}\n");
+    return {};
+  }
+
+ private:
+  Output& output_;
+  std::string_view separator_ = "\n";
+};
+
+}  // namespace
+
+std::unique_ptr<VerdictWriter> make_json_writer(Output& output) {
+  return std::make_unique<JsonVerdicts>(output);
+}
+
+MapBuilder location_json(const Location& location) {
+  return MapBuilder()
+      .add("file", location.file)
+      .add("line", Value::of_integer(location.line))
+      .add("column", Value::of_integer(location.column));
+}
+
+Value finding_json(Arena& arena, const Finding& finding) {
+  return location_json(finding.location)
+      .add("severity", to_string(finding.severity))
+      .add("kind", finding.kind)
+      .add("name", finding.name)
+      .add("field", finding.field)
+      .add("message", finding.message)
+      .add("hint", finding.hint)
+      .build(arena);
+}
+
+}  // namespace kfast

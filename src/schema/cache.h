@@ -1,0 +1,64 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "schema/compiler.h"
+#include "value/json_reader.h"
+
+namespace kfast {
+
+/// How the server sees the objects of one kind.
+struct KindSchema {
+  const Schema* root = nullptr;
+  /// A CRD defines it: its schema is all that the server enforces, and it takes no strategic patch.
+  bool is_custom = false;
+  /// ObjectMeta, which a CRD's schema leaves out.
+  const Schema* metadata = nullptr;
+  /// The CRD's entry in `spec.versions`, if the CRD itself is at hand.
+  Value crd_version;
+};
+
+/// Schemas by group, version and kind. Each document is parsed once, before it gets here, and a kind
+/// is compiled on first use. Safe to share between threads; what it gives lives as long as it does.
+class SchemaCache {
+ public:
+  /// An OpenAPI v3 document or a bundle. Kinds that are known already keep their schema.
+  void add_document(JsonDocument document);
+
+  /// Copies what it needs. A CRD outranks every document, and an earlier CRD.
+  void add_crd(Value crd);
+
+  [[nodiscard]] const KindSchema* find(std::string_view api_version, std::string_view kind);
+
+ private:
+  struct Document {
+    JsonDocument json;
+    SchemaCompiler compiler;
+  };
+  struct Entry {
+    SchemaCompiler* compiler = nullptr;
+    std::string_view definition_name;
+    KindSchema schema;
+  };
+
+  const Schema* object_meta();
+
+  std::mutex mutex_;
+  std::deque<Document> documents_;
+  Arena crds_;
+  SchemaCompiler crd_compiler_;
+  const Schema* object_meta_ = nullptr;
+  std::deque<Entry> entries_;
+  std::map<std::string, Entry*> by_kind_;
+};
+
+/// `apps/v1 Deployment` for an entry of `x-kubernetes-group-version-kind`.
+std::string kind_key(Value group_version_kind);
+
+/// The keys of the kinds that an OpenAPI document or a bundle shows to be defined by CRDs.
+std::vector<std::string> custom_kinds(Value document);
+
+}  // namespace kfast

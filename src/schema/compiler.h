@@ -1,0 +1,29 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "schema/schema.h"
+
+namespace kfast {
+
+/// Compiles the schemas of one document, each named definition once, and owns the results. They refer
+/// to the document's values. For one thread at a time.
+class SchemaCompiler {
+ public:
+  /// `definitions` is what `$ref` points into; a CRD has none.
+  explicit SchemaCompiler(Value definitions = {}) : definitions_(definitions) {}
+
+  const Schema* compile(Value definition);
+  const Schema* compile_named(std::string_view name);
+
+ private:
+  void fill(Schema& schema, Value definition);
+  Property compile_property(const Member& member);
+
+  Value definitions_;
+  std::deque<Schema> schemas_;
+  std::map<std::string_view, const Schema*> named_;
+};
+
+}  // namespace kfast

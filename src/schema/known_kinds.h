@@ -1,0 +1,27 @@
+#pragma once
+
+#include "schema/builtin.h"
+#include "schema/bundle.h"
+#include "schema/cache.h"
+#include "schema/resource.h"
+
+namespace kfast {
+
+/// What a run knows about a server's kinds, from discovery, bundles and CRDs.
+struct KnownKinds {
+  Resources resources;
+  SchemaCache schemas;
+  int minor = kNewestMinor;  ///< The x of the server's version, 1.x.
+
+  void add_bundle(JsonDocument bundle) {
+    add_bundled_resources(bundle.root(), resources);
+    schemas.add_document(std::move(bundle));
+  }
+
+  void add_crd(Value crd) {
+    for (Resource& resource : resources_of_crd(crd)) resources.add(std::move(resource));
+    schemas.add_crd(crd);
+  }
+};
+
+}  // namespace kfast

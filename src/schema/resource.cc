@@ -1,0 +1,39 @@
+#include "schema/resource.h"
+
+#include <algorithm>
+
+namespace kfast {
+
+std::vector<Resource> resources_of_crd(Value crd) {
+  const Value spec = crd["spec"];
+  std::vector<Resource> resources;
+  for (const Value version : spec["versions"].items()) {
+    Resource resource{std::string(spec["group"].text()),         std::string(version["name"].text()),
+                      std::string(spec["names"]["kind"].text()), std::string(spec["names"]["plural"].text()),
+                      spec["scope"].text() != "Cluster",         version["subresources"]["status"].is_set()};
+    if (version["served"].is_true() && !resource.group.empty() && !resource.plural.empty()) {
+      resources.push_back(std::move(resource));
+    }
+  }
+  return resources;
+}
+
+void Resources::add(Resource resource) {
+  std::pair name(resource.api_version(), resource.kind);
+  const auto [entry, is_new] = by_name_.insert_or_assign(std::move(name), std::move(resource));
+  if (is_new) in_order_.push_back(&entry->second);
+}
+
+const Resource* Resources::find(std::string_view api_version, std::string_view kind) const {
+  const auto found = by_name_.find({std::string(api_version), std::string(kind)});
+  return found == by_name_.end() ? nullptr : &found->second;
+}
+
+const Resource* Resources::find_preferred(std::string_view group, std::string_view kind) const {
+  const auto found = std::ranges::find_if(in_order_, [&](const Resource* resource) {
+    return resource->group == group && resource->kind == kind;
+  });
+  return found == in_order_.end() ? nullptr : *found;
+}
+
+}  // namespace kfast

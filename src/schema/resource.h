@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "value/value.h"
+
+namespace kfast {
+
+/// A kind in one version, as the server's URLs name it.
+struct Resource {
+  std::string group;
+  std::string version;
+  std::string kind;
+  std::string plural;
+  bool is_namespaced = false;
+  bool has_status = false;  ///< As a subresource, so that a write to the object leaves `status` alone.
+
+  [[nodiscard]] std::string api_version() const { return group.empty() ? version : group + "/" + version; }
+  /// `Deployment.apps`, or `Service`.
+  [[nodiscard]] std::string group_kind() const { return group.empty() ? kind : kind + "." + group; }
+};
+
+/// One for each version that the CRD serves.
+std::vector<Resource> resources_of_crd(Value crd);
+
+/// The kinds that a server has, or will have. What it gives stays valid as more are added.
+class Resources {
+ public:
+  /// Takes the place of one with the same group, version and kind.
+  void add(Resource resource);
+
+  [[nodiscard]] const Resource* find(std::string_view api_version, std::string_view kind) const;
+  /// In the version that was added first, which is the one that the server prefers.
+  [[nodiscard]] const Resource* find_preferred(std::string_view group, std::string_view kind) const;
+  [[nodiscard]] const std::vector<const Resource*>& all() const { return in_order_; }
+
+ private:
+  std::map<std::pair<std::string, std::string>, Resource> by_name_;
+  std::vector<const Resource*> in_order_;
+};
+
+}  // namespace kfast

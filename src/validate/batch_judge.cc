@@ -1,0 +1,120 @@
+#include "validate/batch_judge.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "validate/judge.h"
+#include "validate/unknown_kind.h"
+
+namespace kfast {
+namespace {
+
+bool names_kind(const std::vector<std::string>& list, const Object& object) {
+  return std::ranges::any_of(list, [&](const std::string& entry) {
+    return entry == object.kind || entry == fmt::format("{}/{}", object.api_version, object.kind);
+  });
+}
+
+class BatchJudge {
+ public:
+  BatchJudge(KnownKinds& known, const ValidateOptions& options) : known_(known), options_(options) {}
+
+  bool waits_for_crd(const Object& object) { return kind_of(object).may_have_crd; }
+
+  Judged run(const Batch& batch) && {
+    auto remark = batch.remarks.begin();
+    for (std::size_t index = 0; index <= batch.objects.size(); ++index) {
+      std::vector<Finding> warnings;
+      for (; remark != batch.remarks.end() && remark->objects_before == index; ++remark) {
+        if (remark->finding.severity == Severity::error) {
+          ++judged_.counts.invalid;
+          judged_.verdicts.push_back(
+              {Verdict::Status::invalid, remark->finding.location, "", "", {remark->finding}});
+        } else {
+          warnings.push_back(remark->finding);
+        }
+      }
+      if (index < batch.objects.size()) judge(batch.objects[index], std::move(warnings));
+    }
+    return std::move(judged_);
+  }
+
+ private:
+  struct Kind {
+    std::string_view api_version;
+    std::string_view name;
+    std::optional<Judge> judge;
+    bool is_rejected = false;
+    bool is_skipped = false;
+    bool may_have_crd = false;
+  };
+
+  // A batch has few kinds, and this list needs no lock.
+  const Kind& kind_of(const Object& object) {
+    for (const Kind& kind : kinds_) {
+      if (kind.name == object.kind && kind.api_version == object.api_version) return kind;
+    }
+    Kind& kind = kinds_.emplace_back(Kind{object.api_version, object.kind});
+    kind.is_rejected = names_kind(options_.reject, object);
+    kind.is_skipped = !kind.is_rejected && names_kind(options_.skip, object);
+    if (kind.is_rejected || kind.is_skipped) return kind;
+    const Resource* resource = known_.resources.find(object.api_version, object.kind);
+    const KindSchema* schema =
+        resource == nullptr ? nullptr : known_.schemas.find(object.api_version, object.kind);
+    if (schema != nullptr) kind.judge.emplace(*resource, *schema, known_.minor);
+    kind.may_have_crd = schema == nullptr ? contains(object.group(), ".") : schema->is_custom;
+    kind.is_skipped =
+        schema == nullptr && options_.ignore_missing_schemas && !is_removed_kind(object, known_.resources);
+    return kind;
+  }
+
+  void judge(const Object& object, std::vector<Finding> findings) {
+    const Kind& kind = kind_of(object);
+    if (kind.is_skipped) {
+      findings.clear();
+    } else if (kind.is_rejected) {
+      findings.push_back(object.finding(Severity::error, "", "this kind is prohibited by --reject"));
+    } else if (!kind.judge) {
+      findings.push_back(unknown_kind(object, known_.resources,
+                                      "give its CRD with --crds, or use --ignore-missing-schemas"));
+    } else {
+      for (Finding& finding : kind.judge->check(object, object.root)) findings.push_back(std::move(finding));
+    }
+    bool is_invalid = false;
+    for (Finding& finding : findings) {
+      if (options_.warnings_as_errors && finding.severity == Severity::warning)
+        finding.severity = Severity::error;
+      is_invalid = is_invalid || finding.severity == Severity::error;
+    }
+    using enum Verdict::Status;
+    ++(kind.is_skipped ? judged_.counts.skipped : is_invalid ? judged_.counts.invalid : judged_.counts.valid);
+    if (findings.empty() && !options_.every_verdict) return;
+    judged_.verdicts.push_back({kind.is_skipped ? skipped
+                                : is_invalid    ? invalid
+                                                : valid,
+                                object.location(), std::string(object.kind), std::string(object.name()),
+                                std::move(findings)});
+  }
+
+  KnownKinds& known_;
+  const ValidateOptions& options_;
+  std::vector<Kind> kinds_;
+  Judged judged_;
+};
+
+}  // namespace
+
+Judged judge_batch(const Batch& batch, KnownKinds& known, const ValidateOptions& options) {
+  return BatchJudge(known, options).run(batch);
+}
+
+std::optional<Judged> judge_builtin_batch(const Batch& batch, KnownKinds& known,
+                                          const ValidateOptions& options) {
+  BatchJudge judge(known, options);
+  if (std::ranges::any_of(batch.objects, [&](const Object& object) { return judge.waits_for_crd(object); })) {
+    return std::nullopt;
+  }
+  return std::move(judge).run(batch);
+}
+
+}  // namespace kfast

@@ -1,0 +1,57 @@
+#include "validate/checks.h"
+
+#include "base/text.h"
+
+namespace kfast::rules {
+namespace {
+
+constexpr std::size_t kLongestQuote = 80;
+
+}  // namespace
+
+bool require(const Field& field) {
+  if (!field.is_empty() || field.value().is_map()) return true;
+  field.reject("is required");
+  return false;
+}
+
+bool forbid(const Field& field, std::string_view circumstance) {
+  if (field.is_set()) field.reject("is not allowed {}", circumstance);
+  return !field.is_set();
+}
+
+bool check_text(const Field& field, const TextRule& rule) {
+  return field.text().empty() || check_text(field, field.text(), rule);
+}
+
+bool check_text(const Field& field, std::string_view text, const TextRule& rule) {
+  if (rule.holds(text)) return true;
+  field.reject("\"{}\" must be {}", shortened(text, kLongestQuote), rule.demand);
+  return false;
+}
+
+bool check_one_of(const Field& field, std::initializer_list<std::string_view> choices) {
+  return field.text().empty() || check_one_of(field, field.text(), choices);
+}
+
+bool check_one_of(const Field& field, std::string_view text,
+                  std::initializer_list<std::string_view> choices) {
+  if (is_one_of(text, choices)) return true;
+  field.reject("\"{}\" is not one of {}", shortened(text, kLongestQuote), join(choices, ", "));
+  return false;
+}
+
+bool check_range(const Field& field, std::int64_t lowest, std::int64_t highest) {
+  const std::int64_t number = field.integer(lowest);
+  if (number >= lowest && number <= highest) return true;
+  field.reject("{} is not between {} and {}", number, lowest, highest);
+  return false;
+}
+
+bool check_at_least(const Field& field, std::int64_t lowest) {
+  if (field.integer(lowest) >= lowest) return true;
+  field.reject("{} must be at least {}", field.integer(), lowest);
+  return false;
+}
+
+}  // namespace kfast::rules

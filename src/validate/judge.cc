@@ -1,0 +1,49 @@
+#include "validate/judge.h"
+
+#include <algorithm>
+
+#include "schema/builtin.h"
+#include "validate/metadata.h"
+#include "validate/types.h"
+
+namespace kfast {
+
+Judge::Judge(const Resource& resource, const KindSchema& schema, int minor)
+    : resource_(resource),
+      schema_(schema),
+      rules_(schema.is_custom ? nullptr : rules::find_rules(resource.group, resource.kind)),
+      minor_(minor) {}
+
+std::vector<Finding> Judge::check(const Object& manifest, Value candidate, Value live) const {
+  Problems problems(candidate);
+  if (!schema_.is_custom) check_builtin(problems, manifest.api_version, live);
+
+  std::vector<Finding> findings;
+  for (Problem& problem : problems.all()) {
+    findings.push_back(
+        manifest.quoting_finding(problem.severity, problem.field, problem.message, problem.offset));
+    findings.back().hint = std::move(problem.hint);
+  }
+  std::ranges::stable_sort(
+      findings, {}, [](const Finding& one) { return std::pair(one.location.line, one.location.column); });
+  return findings;
+}
+
+void Judge::check_builtin(Problems& problems, std::string_view api_version, Value live) const {
+  const Field object = problems.root();
+  if (!check_types(object, *schema_.root)) return;
+  rules::check_metadata(object["metadata"], rules_ == nullptr ? rules::kPathSegment : rules_->name_rule,
+                        resource_.is_namespaced);
+  if (rules_ == nullptr) return check_required(object, *schema_.root);
+
+  const std::size_t certain = problems.all().size();
+  const rules::Subject subject{object, api_version, minor_, live};
+  if (rules_->check != nullptr) rules_->check(subject);
+  if (rules_->check_update != nullptr && live.exists()) rules_->check_update(subject);
+  if (minor_ <= kNewestMinor && minor_ >= kOldestMinor) return;
+  for (Problem& problem : std::span(problems.all()).subspan(certain)) {
+    problem.severity = std::min(problem.severity, Severity::warning);
+  }
+}
+
+}  // namespace kfast

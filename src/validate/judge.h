@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "manifest/object.h"
+#include "schema/cache.h"
+#include "schema/resource.h"
+#include "validate/rules.h"
+
+namespace kfast {
+
+/// Says what the server would refuse in objects of one kind. Safe to share between threads.
+class Judge {
+ public:
+  /// `minor` is the server's version. Outside those we know its rules may differ, so breaking
+  /// one is only a warning.
+  Judge(const Resource& resource, const KindSchema& schema, int minor);
+
+  /// `candidate` is what the server would be asked to store: the manifest itself, or on an update
+  /// `live` with the manifest's changes. The findings come in the order of the file.
+  [[nodiscard]] std::vector<Finding> check(const Object& manifest, Value candidate, Value live = {}) const;
+
+ private:
+  void check_builtin(Problems& problems, std::string_view api_version, Value live) const;
+
+  const Resource& resource_;
+  const KindSchema& schema_;
+  const rules::KindRules* rules_;
+  int minor_;
+};
+
+}  // namespace kfast

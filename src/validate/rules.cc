@@ -1,0 +1,18 @@
+#include "validate/rules.h"
+
+#include <span>
+#include <vector>
+
+namespace kfast::rules {
+
+const KindRules* find_rules(std::string_view group, std::string_view kind) {
+  const std::vector<std::span<const KindRules>> families = {};
+  for (const std::span<const KindRules> family : families) {
+    for (const KindRules& rules : family) {
+      if (rules.kind == kind && rules.group == group) return &rules;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace kfast::rules

@@ -1,0 +1,134 @@
+#include "validate/stream.h"
+
+#include <atomic>
+
+#include "base/pipeline.h"
+#include "base/spool.h"
+#include "base/text.h"
+#include "validate/batch_judge.h"
+#include "value/edit.h"
+
+namespace kfast {
+namespace {
+
+Result<> push_chunk(Spool& spool, const Location& start, bool is_json, std::string_view failure,
+                    std::string_view text) {
+  const std::string numbers = fmt::format("{} {} {:d}", start.line, start.column, is_json);
+  for (const std::string_view part :
+       {std::string_view(numbers), std::string_view(start.file), failure, text}) {
+    if (auto pushed = spool.push(part); !pushed) return pushed;
+  }
+  return {};
+}
+
+Result<std::optional<Chunk>> pop_chunk(Spool& spool) {
+  Chunk chunk;
+  std::string numbers;
+  for (std::string* part : {&numbers, &chunk.start.file, &chunk.failure, &chunk.text}) {
+    auto popped = spool.pop();
+    if (!popped) return pass_on(popped);
+    if (!*popped) return std::nullopt;
+    *part = std::move(**popped);
+  }
+  const std::vector<std::string_view> fields = split(numbers, ' ');
+  chunk.start.line = parse_integer(fields[0]).value_or(0);
+  chunk.start.column = parse_integer(fields[1]).value_or(0);
+  chunk.is_json = fields[2] == "1";
+  return chunk;
+}
+
+class StreamValidation {
+ public:
+  StreamValidation(const Selector& selector, KnownKinds& known, const ValidateOptions& options,
+                   const std::function<void(const Verdict&)>& on_verdict)
+      : selector_(selector), known_(known), options_(options), on_verdict_(on_verdict) {}
+
+  ValidateSummary run(ChunkReader& chunks) {
+    Pipeline<Chunk, Glance>([&] { return next_readable(chunks); },
+                            [this](Chunk chunk) { return glance_at(std::move(chunk)); },
+                            [this](Glance glance) { settle(glance); })
+        .run();
+    for (const Value crd : crds_) known_.add_crd(crd);
+    if (summary_.error.empty()) {
+      Pipeline<Chunk, Judged>([this] { return next_spooled(); },
+                              [this](Chunk chunk) {
+                                return judge_batch(parse_chunk(std::move(chunk), selector_), known_,
+                                                   options_);
+                              },
+                              [this](const Judged& judged) { deliver(judged); })
+          .run();
+    }
+    if (summary_.error.empty()) summary_.error = unreadable_;
+    return summary_;
+  }
+
+ private:
+  // The first look at a chunk.
+  struct Glance {
+    Chunk chunk;  // Without its text if that went to the batch.
+    Batch batch;
+    std::optional<Judged> judged;
+  };
+
+  std::optional<Chunk> next_readable(ChunkReader& chunks) {
+    std::optional<Chunk> chunk = chunks.next();
+    for (; chunk && chunk->start.file.empty(); chunk = chunks.next()) {
+      if (unreadable_.empty()) unreadable_ = chunk->failure;
+    }
+    return chunk;
+  }
+
+  Glance glance_at(Chunk chunk) {
+    if (is_spooling_ && !contains(chunk.text, "CustomResourceDefinition")) return {std::move(chunk)};
+    Glance glance{{chunk.start, {}, chunk.is_json, chunk.failure}};
+    glance.batch = parse_chunk(std::move(chunk), selector_);
+    if (!is_spooling_) glance.judged = judge_builtin_batch(glance.batch, known_, options_);
+    return glance;
+  }
+
+  void settle(const Glance& glance) {
+    for (const Object& object : glance.batch.objects) {
+      if (object.is_crd()) crds_.push_back(deep_copy(crd_memory_, object.root));
+    }
+    if (!glance.judged) is_spooling_ = true;
+    if (!is_spooling_) return deliver(*glance.judged);
+    const Chunk& chunk = glance.chunk;
+    const auto pushed = push_chunk(spool_, chunk.start, chunk.is_json, chunk.failure,
+                                   glance.batch.source ? glance.batch.source->text() : chunk.text);
+    if (!pushed) summary_.error = pushed.error().message;
+  }
+
+  std::optional<Chunk> next_spooled() {
+    auto chunk = pop_chunk(spool_);
+    if (!chunk) unreadable_ = chunk.error().message;
+    return std::move(chunk).value_or(std::nullopt);
+  }
+
+  void deliver(const Judged& judged) {
+    summary_.valid += judged.counts.valid;
+    summary_.invalid += judged.counts.invalid;
+    summary_.skipped += judged.counts.skipped;
+    for (const Verdict& verdict : judged.verdicts) on_verdict_(verdict);
+  }
+
+  const Selector& selector_;
+  KnownKinds& known_;
+  const ValidateOptions& options_;
+  const std::function<void(const Verdict&)>& on_verdict_;
+  std::atomic<bool> is_spooling_ = false;
+  Spool spool_;
+  Arena crd_memory_;
+  std::vector<Value> crds_;
+  std::string unreadable_;
+  ValidateSummary summary_;
+};
+
+}  // namespace
+
+ValidateSummary validate_stream(ChunkReader& chunks, const Selector& selector, KnownKinds& known,
+                                const ValidateOptions& options,
+                                const std::function<void(const Verdict&)>& on_verdict) {
+  return StreamValidation(selector, known, options, on_verdict).run(chunks);
+}
+
+}  // namespace kfast

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "kfast/validate.h"
+#include "manifest/reader.h"
+#include "schema/known_kinds.h"
+
+namespace kfast {
+
+/// Judges a whole input on all cores, in memory that does not grow with it.
+///
+/// A CRD counts wherever it stands, so from the first custom resource on the input is only searched
+/// for CRDs and spooled. It is judged once all of them are known.
+ValidateSummary validate_stream(ChunkReader& chunks, const Selector& selector, KnownKinds& known,
+                                const ValidateOptions& options,
+                                const std::function<void(const Verdict&)>& on_verdict);
+
+}  // namespace kfast

@@ -1,0 +1,119 @@
+#include "validate/types.h"
+
+#include "base/encoding.h"
+#include "base/text.h"
+#include "base/time.h"
+#include "value/quantities.h"
+
+namespace kfast {
+namespace {
+
+bool has_type(const Field& field, bool holds, std::string_view expected) {
+  if (!holds) reject_type(field, expected);
+  return holds;
+}
+
+bool has_format(const Field& field, bool holds, std::string_view demand) {
+  if (!holds) field.reject("must be {}", demand);
+  return holds;
+}
+
+bool fits_32_bits(const Field& field) {
+  return has_format(field, field.integer() == static_cast<std::int32_t>(field.integer()), "within 32 bits");
+}
+
+bool is_list_of_bytes(Value value) {
+  return value.is_list() && std::ranges::all_of(value.items(), [](Value item) {
+           return item.is_null() || (item.integer(-1) >= 0 && item.integer() <= UINT8_MAX);
+         });
+}
+
+bool check_string_type(const Field& field, std::string_view format) {
+  // The server's JSON decoder takes bytes as a list of numbers too.
+  if (format == "byte" && is_list_of_bytes(field.value())) return true;
+  if (!has_type(field, field.value().is_string(), "a string")) return false;
+  if (format == "byte") return has_format(field, decode_base64(field.text()).has_value(), "base64");
+  return format != "date-time" ||
+         has_format(field, parse_timestamp(field.text()).has_value(), "a time such as 2030-01-02T15:04:05Z");
+}
+
+bool check_map_types(const Field& map, const Schema& schema) {
+  bool decodes = true;
+  for (const auto [key, field] : map.entries()) {
+    const Schema* child = schema.child(key);
+    if (child == nullptr) {
+      if (!schema.properties.empty()) reject_unknown_field(field, key, schema);
+    } else if (!(field.value().is_string() && child->type == Schema::Type::string && child->format.empty())) {
+      decodes = check_types(field, *child) && decodes;
+    }
+  }
+  return decodes;
+}
+
+bool check_item_types(const Field& list, const Schema& schema) {
+  bool decodes = true;
+  for (const Field item : list.items())
+    decodes = (schema.items == nullptr || check_types(item, *schema.items)) && decodes;
+  return decodes;
+}
+
+void check_required_below(const Field& field, const Schema* schema) {
+  if (schema == nullptr || !field.is_set()) return;
+  for (const Field item : field.items()) check_required_below(item, schema->items);
+  for (const auto [key, child] : field.entries()) {
+    if (key != "status" && key != "metadata") check_required_below(child, schema->child(key));
+  }
+  for (const std::string_view name : schema->required) {
+    if (!field[name].is_set()) field[name].reject("is required");
+  }
+}
+
+}  // namespace
+
+bool check_types(const Field& field, const Schema& schema) {
+  using enum Schema::Type;
+  const Value value = field.value();
+  if (!value.is_set()) return true;
+  switch (schema.type) {
+    case map:
+      return has_type(field, value.is_map(), "a map") && check_map_types(field, schema);
+    case list:
+      return has_type(field, value.is_list(), "a list") && check_item_types(field, schema);
+    case string:
+      return check_string_type(field, schema.format);
+    case integer:
+      return has_type(field, value.is_integer(), "an integer") &&
+             (schema.format != "int32" || fits_32_bits(field));
+    case int_or_string:
+      return has_type(field, value.is_integer() || value.is_string(), "an integer or a string") &&
+             fits_32_bits(field);
+    case quantity:
+      return has_format(field, quantity_of(value).has_value(), "a quantity such as 2, 500m or 1.5Gi");
+    case number:
+      return has_type(field, value.is_number(), "a number");
+    case boolean:
+      return has_type(field, value.is_bool(), "a boolean");
+    case any:
+      break;
+  }
+  return true;
+}
+
+void check_required(const Field& object, const Schema& schema) { check_required_below(object, &schema); }
+
+void reject_unknown_field(const Field& field, std::string_view key, const Schema& parent) {
+  std::vector<std::string_view> names;
+  for (const Property& property : parent.properties) names.push_back(property.name);
+  const std::string_view nearest = nearest_name(key, names);
+  field.report(Severity::error, "unknown field",
+               nearest.empty() ? "" : fmt::format("did you mean {}?", nearest));
+}
+
+void reject_type(const Field& field, std::string_view expected) {
+  const Value value = field.value();
+  const bool needs_quotes = expected == "a string" && (value.is_bool() || value.is_number());
+  field.report(Severity::error, fmt::format("must be {}, not {}", expected, describe(value.type())),
+               needs_quotes ? "put the value in quotes" : "");
+}
+
+}  // namespace kfast
