@@ -41,6 +41,23 @@ bool check_one_of(const Field& field, std::string_view text,
   return false;
 }
 
+bool check_text_if_set(const Field& field, const TextRule& rule) {
+  return !field.is_set() || check_text(field, field.text(), rule);
+}
+
+bool check_one_of_if_set(const Field& field, std::initializer_list<std::string_view> choices) {
+  return !field.is_set() || check_one_of(field, field.text(), choices);
+}
+
+bool require_text(const Field& field, const TextRule& rule) {
+  return require(field) && check_text(field, rule);
+}
+
+bool check_most_items(const Field& field, std::size_t most) {
+  if (field.size() > most) field.reject("has {} items, and at most {} are allowed", field.size(), most);
+  return field.size() <= most;
+}
+
 bool check_range(const Field& field, std::int64_t lowest, std::int64_t highest) {
   const std::int64_t number = field.integer(lowest);
   if (number >= lowest && number <= highest) return true;

@@ -46,6 +46,16 @@ bool check_one_of(const Field& field, std::initializer_list<std::string_view> ch
 /// Judges `text`, even if it is empty.
 bool check_one_of(const Field& field, std::string_view text, std::initializer_list<std::string_view> choices);
 
+/// For the few fields where the server tells empty text from none: these judge all that is set.
+bool check_text_if_set(const Field& field, const TextRule& rule);
+bool check_one_of_if_set(const Field& field, std::initializer_list<std::string_view> choices);
+
+/// `require`, and then `check_text`.
+bool require_text(const Field& field, const TextRule& rule);
+
+/// For a list or a map.
+bool check_most_items(const Field& field, std::size_t most);
+
 bool check_range(const Field& field, std::int64_t lowest, std::int64_t highest);
 bool check_at_least(const Field& field, std::int64_t lowest);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "schema/builtin.h"
-#include "validate/metadata.h"
 #include "validate/types.h"
 
 namespace kfast {
@@ -12,6 +11,7 @@ Judge::Judge(const Resource& resource, const KindSchema& schema, int minor)
     : resource_(resource),
       schema_(schema),
       rules_(schema.is_custom ? nullptr : rules::find_rules(resource.group, resource.kind)),
+      metadata_demands_(rules::builtin_metadata_demands(resource.group, resource.kind, minor)),
       minor_(minor) {}
 
 std::vector<Finding> Judge::check(const Object& manifest, Value candidate, Value live) const {
@@ -33,7 +33,8 @@ void Judge::check_builtin(Problems& problems, std::string_view api_version, Valu
   const Field object = problems.root();
   if (!check_types(object, *schema_.root)) return;
   rules::check_metadata(object["metadata"], rules_ == nullptr ? rules::kPathSegment : rules_->name_rule,
-                        resource_.is_namespaced);
+                        resource_.is_namespaced, metadata_demands_);
+  if (live.exists()) rules::check_metadata_update(object["metadata"], live["metadata"]);
   if (rules_ == nullptr) return check_required(object, *schema_.root);
 
   const std::size_t certain = problems.all().size();

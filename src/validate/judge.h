@@ -5,6 +5,7 @@
 #include "manifest/object.h"
 #include "schema/cache.h"
 #include "schema/resource.h"
+#include "validate/metadata.h"
 #include "validate/rules.h"
 
 namespace kfast {
@@ -26,6 +27,7 @@ class Judge {
   const Resource& resource_;
   const KindSchema& schema_;
   const rules::KindRules* rules_;
+  rules::MetadataDemands metadata_demands_;
   int minor_;
 };
 

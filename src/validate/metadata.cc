@@ -1,8 +1,62 @@
 #include "validate/metadata.h"
 
 #include "base/text.h"
+#include "validate/comparisons.h"
 
 namespace kfast::rules {
+namespace {
+
+// Whether `start` followed by letters would keep the rule.
+bool holds_with_ending(const TextRule& rule, std::string_view start, std::string_view ending) {
+  std::array<char, 256> name;
+  if (start.size() + ending.size() > name.size()) return rule.holds(std::string(start).append(ending));
+  ending.copy(name.data() + start.copy(name.data(), start.size()), ending.size());
+  return rule.holds({name.data(), start.size() + ending.size()});
+}
+
+void check_generate_name(const Field& field, const TextRule& rule, bool is_used) {
+  constexpr std::size_t kKeptOfPrefix = 58;
+  const std::string_view prefix = field.text();
+  if (prefix.empty()) return;
+  // The server lets a final dash pass by reading it, and the character before it, as one letter.
+  const bool has_dash = prefix.size() > 1 && prefix.ends_with('-');
+  const bool is_good_alone =
+      has_dash ? holds_with_ending(rule, prefix.substr(0, prefix.size() - 2), "a")
+               : rule.holds(prefix) || (rule.holds == is_path_segment && is_one_of(prefix, {".", ".."}));
+  if (!is_good_alone || (is_used && !holds_with_ending(rule, prefix.substr(0, kKeptOfPrefix), "xxxxx"))) {
+    field.reject("must start a name of {}", rule.demand);
+  }
+}
+
+void check_owners(const Field& owners) {
+  Value controller;
+  for (const Field owner : owners.items()) {
+    for (const std::string_view key : {"kind", "name", "uid"}) require(owner[key]);
+    const std::string_view api_version = owner["apiVersion"].text();
+    if (require(owner["apiVersion"]) &&
+        (api_version.ends_with('/') || std::ranges::count(api_version, '/') > 1)) {
+      owner["apiVersion"].reject("must be a version, or a group and a version, such as apps/v1");
+    }
+    if (is_one_of(api_version, {"v1", "/v1"}) && owner["kind"].text() == "Event") {
+      owner["kind"].reject("an Event cannot own objects");
+    }
+    if (!owner["controller"].is_true()) continue;
+    // The server drops exact repeats before it looks.
+    if (controller.exists() && !is_equivalent(controller, owner.value())) {
+      owner["controller"].reject("only one owner may be the controller");
+    }
+    controller = owner.value();
+  }
+}
+
+void check_finalizers(const Field& finalizers, bool needs_domain) {
+  for (const Field finalizer : finalizers.items()) check_finalizer(finalizer, needs_domain);
+  if (lists(finalizers.value(), "orphan") && lists(finalizers.value(), "foregroundDeletion")) {
+    finalizers.reject("cannot have both orphan and foregroundDeletion");
+  }
+}
+
+}  // namespace
 
 void check_labels(const Field& labels) {
   for (const auto [key, value] : labels.entries()) {
@@ -52,12 +106,59 @@ bool selects(Value selector, Value labels) {
          std::ranges::all_of(selector["matchExpressions"].items(), meets);
 }
 
-void check_metadata(const Field& metadata, const TextRule& name_rule, bool is_namespaced) {
-  if (metadata["generateName"].is_empty()) require(metadata["name"]);
+MetadataDemands builtin_metadata_demands(std::string_view group, std::string_view kind, int minor) {
+  const bool is_core_event = group.empty() && kind == "Event";
+  const bool has_generation =
+      is_one_of(kind, {"PodTemplate", "ReplicationController"}) || (kind == "Pod" && minor >= 33);
+  return {
+      .needs_name = kind != "LimitRange" && !kind.ends_with("Review"),
+      .needs_finalizer_domain =
+          !is_core_event &&
+          is_one_of(group,
+                    {"", "apps", "autoscaling", "batch", "certificates.k8s.io", "discovery.k8s.io",
+                     "events.k8s.io", "flowcontrol.apiserver.k8s.io", "networking.k8s.io",
+                     "rbac.authorization.k8s.io", "resource.k8s.io", "scheduling.k8s.io", "storage.k8s.io"}),
+      .keeps_generation =
+          !has_generation &&
+          is_one_of(group, {"", "apiregistration.k8s.io", "autoscaling", "coordination.k8s.io", "node.k8s.io",
+                            "rbac.authorization.k8s.io", "storage.k8s.io"}),
+  };
+}
+
+void check_finalizer(const Field& finalizer, bool needs_domain) {
+  const std::string_view name = finalizer.text();
+  if (check_text(finalizer, name, kQualifiedName) && needs_domain && !contains(name, "/") &&
+      !is_one_of(name, {"kubernetes", "orphan", "foregroundDeletion"})) {
+    finalizer.reject("needs a domain, as in example.com/{}", name);
+  }
+}
+
+void check_metadata(const Field& metadata, const TextRule& name_rule, bool is_namespaced,
+                    MetadataDemands demands) {
+  if (demands.needs_name && metadata["generateName"].is_empty()) require(metadata["name"]);
   check_text(metadata["name"], name_rule);
+  check_generate_name(metadata["generateName"], name_rule, metadata["name"].is_empty());
   if (is_namespaced) check_text(metadata["namespace"], kDnsLabel);
+  if (demands.keeps_generation) check_at_least(metadata["generation"], 0);
   check_labels(metadata["labels"]);
   check_annotations(metadata["annotations"]);
+  check_owners(metadata["ownerReferences"]);
+  check_finalizers(metadata["finalizers"], demands.needs_finalizer_domain);
+}
+
+void check_metadata_update(const Field& metadata, Value old) {
+  const Field uid = metadata["uid"];
+  if (!uid.is_empty() && old["uid"].is_set() && uid.text() != old["uid"].text()) {
+    uid.report(Severity::error, "is not the live object's", "remove it from the manifest");
+  }
+  for (const std::string_view key : {"deletionTimestamp", "deletionGracePeriodSeconds"}) {
+    if (!old[key].is_set()) forbid(metadata[key], "on an object that is not being deleted");
+  }
+  if (!old["deletionTimestamp"].is_set()) return;
+  for (const Field finalizer : metadata["finalizers"].items()) {
+    if (!lists(old["finalizers"], finalizer.text()))
+      finalizer.reject("cannot be added while the object is being deleted");
+  }
 }
 
 }  // namespace kfast::rules

@@ -13,7 +13,23 @@ void check_label_selector(const Field& selector);
 /// Whether a LabelSelector that passed its check selects these labels.
 bool selects(Value selector, Value labels);
 
+/// Where built-in kinds differ in what they ask of metadata. The defaults are a custom resource's.
+struct MetadataDemands {
+  bool needs_name = true;
+  bool needs_finalizer_domain = false;
+  bool keeps_generation = false;  ///< The server does not overwrite it, and so judges it.
+};
+
+MetadataDemands builtin_metadata_demands(std::string_view group, std::string_view kind, int minor);
+
+/// One of the server's own finalizers, or a qualified name; with `needs_domain`, one with a prefix.
+void check_finalizer(const Field& finalizer, bool needs_domain);
+
 /// The metadata of a whole object.
-void check_metadata(const Field& metadata, const TextRule& name_rule, bool is_namespaced);
+void check_metadata(const Field& metadata, const TextRule& name_rule, bool is_namespaced,
+                    MetadataDemands demands = {});
+
+/// What an update may not do to the `old` metadata of any kind.
+void check_metadata_update(const Field& metadata, Value old);
 
 }  // namespace kfast::rules

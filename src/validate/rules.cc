@@ -3,10 +3,14 @@
 #include <span>
 #include <vector>
 
+#include "validate/network/kinds.h"
+
 namespace kfast::rules {
 
 const KindRules* find_rules(std::string_view group, std::string_view kind) {
-  const std::vector<std::span<const KindRules>> families = {};
+  const std::vector<std::span<const KindRules>> families = {
+      network::kinds(),
+  };
   for (const std::span<const KindRules> family : families) {
     for (const KindRules& rules : family) {
       if (rules.kind == kind && rules.group == group) return &rules;
