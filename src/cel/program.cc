@@ -1,0 +1,49 @@
+#include "cel/program.h"
+
+#include <algorithm>
+
+#include "base/result.h"
+#include "cel/passes.h"
+
+namespace kfast::cel {
+namespace {
+
+bool uses_slot(const Node& node, std::size_t slot) {
+  return (node.form == Form::variable && node.slot == slot) ||
+         std::ranges::any_of(node.children, [&](const Node& child) { return uses_slot(child, slot); });
+}
+
+}  // namespace
+
+struct Program::Parts {
+  Arena constants{128};
+  Types types;
+  std::vector<const Type*> variables;
+  Node root;
+};
+
+Compiled<Program> Program::compile(std::string_view source, const Environment& environment) {
+  auto parts = std::make_shared<Parts>();
+  Compiled<Node> root = parse(source, parts->constants);
+  if (!root) return pass_on(root);
+  parts->root = std::move(*root);
+  for (const Variable& variable : environment.variables) parts->variables.push_back(variable.type);
+  resolve_names(parts->root, environment.variables);
+  if (environment.checks_types) {
+    if (const auto typed = check_types(parts->root, environment, parts->types); !typed) return pass_on(typed);
+    if (const auto sound = check_literals(parts->root); !sound) return pass_on(sound);
+  }
+  return Program(std::move(parts));
+}
+
+Datum Program::evaluate(std::span<const Datum> values, Workspace& workspace) const {
+  return evaluate_node(parts_->root, values, workspace);
+}
+
+bool Program::uses(std::size_t variable) const { return uses_slot(parts_->root, variable); }
+
+const Type& Program::result_type() const { return *parts_->root.type; }
+
+double Program::least_estimated_cost() const { return estimate_cost(parts_->root, parts_->variables); }
+
+}  // namespace kfast::cel

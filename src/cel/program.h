@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "cel/datum.h"
+#include "cel/fault.h"
+
+namespace kfast::cel {
+
+struct Variable {
+  std::string_view name;
+  const Type* type = plain(Kind::dyn);  ///< Must outlive the program.
+};
+
+struct Environment {
+  std::span<const Variable> variables;
+  /// The minor version of Kubernetes whose libraries a new rule may use. By default, all that we have.
+  int minor_version = INT32_MAX;
+  /// Without the check, a wrong name or type shows only as an error of evaluation.
+  bool checks_types = true;
+};
+
+/// A compiled expression. It never changes, so any number of threads may evaluate it at once.
+class Program {
+ public:
+  static Compiled<Program> compile(std::string_view source, const Environment& environment);
+
+  /// `values` are those of the environment's variables, in their order. The result may refer to them,
+  /// to the workspace and to the program.
+  Datum evaluate(std::span<const Datum> values, Workspace& workspace) const;
+
+  /// Whether the expression names the environment's variable with this index.
+  [[nodiscard]] bool uses(std::size_t variable) const;
+
+  // These two need the check of types.
+  [[nodiscard]] const Type& result_type() const;
+  /// The server estimates the worst cost of a rule from its schema. Its figure is at least this one.
+  [[nodiscard]] double least_estimated_cost() const;
+
+ private:
+  struct Parts;
+  explicit Program(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+
+  std::shared_ptr<const Parts> parts_;
+};
+
+}  // namespace kfast::cel

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <compare>
+#include <string_view>
+
+namespace kfast::cel {
+
+/// The precedence of two valid semantic versions, in which build metadata does not count.
+std::strong_ordering compare_versions(std::string_view left, std::string_view right);
+
+}  // namespace kfast::cel

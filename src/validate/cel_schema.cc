@@ -1,0 +1,168 @@
+#include "validate/cel_schema.h"
+
+#include <array>
+
+#include "base/text.h"
+
+namespace kfast {
+namespace {
+
+using cel::Kind;
+
+constexpr std::uint64_t kLongestString = kMaxRequestBytes - 2;
+
+std::uint64_t bound_or(Value bound, std::uint64_t otherwise) {
+  return bound.is_integer()
+             ? static_cast<std::uint64_t>(std::clamp<std::int64_t>(bound.integer(), 0, 1LL << 60))
+             : otherwise;
+}
+
+cel::Type string_type(Value schema) {
+  const std::string_view format = schema["format"].text();
+  if (format == "byte")
+    return {
+        .kind = Kind::bytes, .max_size = bound_or(schema["maxLength"], kLongestString), .min_json_size = 2};
+  if (format == "duration") return {.kind = Kind::duration, .min_json_size = 3};
+  if (format == "date") return {.kind = Kind::timestamp, .is_date = true, .min_json_size = 12};
+  if (format == "date-time") return {.kind = Kind::timestamp, .min_json_size = 21};
+  std::uint64_t longest = schema["enum"].size() > 0 ? 0 : kLongestString;
+  for (const Value choice : schema["enum"].items())
+    longest = std::max<std::uint64_t>(longest, choice.text().size());
+  // A character may take four bytes.
+  if (schema["maxLength"].is_integer()) longest = 4 * bound_or(schema["maxLength"], 0);
+  return {.kind = Kind::string, .max_size = longest, .min_json_size = 2};
+}
+
+class TypeMaker {
+ public:
+  explicit TypeMaker(cel::Types& types) : types_(types) {}
+
+  const cel::Type* make(Value schema, bool is_root = false) {
+    const std::string_view name = schema["type"].text();
+    if (schema["x-kubernetes-int-or-string"].is_true())
+      return types_.keep({.kind = Kind::dyn, .min_json_size = 1});
+    if (name == "string") return types_.keep(string_type(schema));
+    if (name == "boolean") return types_.keep({.kind = Kind::boolean, .min_json_size = 4});
+    if (name == "integer" || name == "number") {
+      return types_.keep({.kind = name == "integer" ? Kind::integer : Kind::real, .min_json_size = 1});
+    }
+    if (name == "array") return types_.keep(list_type(schema));
+    if (name != "object") return cel::plain(Kind::hidden);
+    return types_.keep(schema["additionalProperties"].is_map() ? map_type(schema)
+                                                               : object_type(schema, is_root));
+  }
+
+ private:
+  cel::Type list_type(Value schema) {
+    cel::Type list{.kind = Kind::list, .element = make(schema["items"]), .min_json_size = 2};
+    list.max_size = bound_or(schema["maxItems"], kLongestString / (list.element->min_json_size + 1));
+    const std::string_view order = schema["x-kubernetes-list-type"].text();
+    if (order == "set") list.order = cel::Type::Order::set;
+    if (order == "map") list.order = cel::Type::Order::keyed;
+    for (const Value key : schema["x-kubernetes-list-map-keys"].items())
+      list.list_keys.emplace_back(key.text());
+    return list;
+  }
+
+  cel::Type map_type(Value schema) {
+    const cel::Type* values = make(schema["additionalProperties"]);
+    return {.kind = Kind::map,
+            .element = values,
+            .key = cel::plain(Kind::string),
+            .max_size = bound_or(schema["maxProperties"], kLongestString / (values->min_json_size + 6)),
+            .min_json_size = 2};
+  }
+
+  // Rules see a resource's own fields whether or not its schema lists them, but of the metadata only the
+  // names. A schema that lists all of those is taken as it is.
+  void add_resource_fields(cel::Type& object, Value properties, bool is_root) {
+    const auto is_string = [](Value schema) { return schema["type"].text() == "string"; };
+    const Value in_metadata = properties["metadata"]["properties"];
+    const bool is_listed = is_string(properties["apiVersion"]) && is_string(properties["kind"]) &&
+                           properties["metadata"]["type"].text() == "object" &&
+                           is_string(in_metadata["name"]) && is_string(in_metadata["generateName"]);
+    const cel::Type* text = types_.keep(string_type({}));
+    cel::Type metadata = is_listed ? object_type(properties["metadata"], false)
+                                   : cel::Type{.kind = Kind::object,
+                                               .properties = {{"generateName", text}, {"name", text}},
+                                               .min_json_size = 2};
+    metadata.is_incomplete = is_root;
+    object.properties = {{"apiVersion", is_listed ? make(properties["apiVersion"]) : text},
+                         {"kind", is_listed ? make(properties["kind"]) : text},
+                         {"metadata", types_.keep(std::move(metadata))}};
+  }
+
+  cel::Type object_type(Value schema, bool is_root) {
+    cel::Type object{.kind = Kind::object, .min_json_size = 2};
+    const Value properties = schema["properties"];
+    const bool is_resource = is_root || schema["x-kubernetes-embedded-resource"].is_true();
+    if (is_resource) add_resource_fields(object, properties, is_root);
+    for (const Member& member : properties.members()) {
+      if (is_resource && is_one_of(member.name(), {"apiVersion", "kind", "metadata"})) continue;
+      object.properties.push_back({std::string(member.name()), make(member.value)});
+    }
+    std::ranges::sort(object.properties, {}, &cel::Type::Property::name);
+    for (const Value name : schema["required"].items()) {
+      const cel::Type* type = object.property(name.text());
+      if (type == nullptr || !type->is_visible() || properties[name.text()]["default"].is_set()) continue;
+      object.min_json_size += name.text().size() + type->min_json_size + 4;
+    }
+    return object;
+  }
+
+  cel::Types& types_;
+};
+
+// Takes `.key` or `['key']` from the start of the path.
+std::optional<std::string> take_path_key(std::string_view& path) {
+  if (path.starts_with('.') && path.size() > 1) {
+    const std::string_view key = path.substr(1, path.find_first_of(".[]", 2) - 1);
+    path.remove_prefix(key.size() + 1);
+    return std::string(key);
+  }
+  if (!path.starts_with("['")) return std::nullopt;
+  std::string key;
+  for (path.remove_prefix(2); path.size() > 2 && path[0] != '\''; path.remove_prefix(1)) {
+    if (path[0] == '\\') path.remove_prefix(1);
+    key += path[0];
+  }
+  if (!path.starts_with("']")) return std::nullopt;
+  path.remove_prefix(2);
+  return key;
+}
+
+}  // namespace
+
+bool has_cel_rules(Value schema) {
+  if (!schema.is_map()) return false;
+  return schema[kCelRulesKey].size() > 0 || has_cel_rules(schema["items"]) ||
+         has_cel_rules(schema["additionalProperties"]) ||
+         std::ranges::any_of(schema["properties"].members(),
+                             [](const Member& each) { return has_cel_rules(each.value); });
+}
+
+const cel::Type* cel_type_of_resource(Value schema, cel::Types& types) {
+  return TypeMaker(types).make(schema, true);
+}
+
+cel::Compiled<cel::Program> compile_for_rule(std::string_view source, Value rule, const cel::Type* self,
+                                             cel::Types& types, int minor) {
+  const cel::Type* old_self = rule["optionalOldSelf"].is_true() ? types.optional_of(self) : self;
+  const std::array<cel::Variable, 2> variables = {{{"self", self}, {"oldSelf", old_self}}};
+  return cel::Program::compile(source, {.variables = variables, .minor_version = minor});
+}
+
+Result<std::vector<std::string>> parse_field_path(std::string_view path, Value schema) {
+  std::vector<std::string> keys;
+  while (!path.empty()) {
+    std::optional<std::string> key = take_path_key(path);
+    if (!key) return fail("must be made of steps such as .name and ['name']");
+    schema = schema["properties"].size() > 0 ? schema["properties"][*key] : schema["additionalProperties"];
+    if (!schema.is_set())
+      return fail("names '{}', which the schema does not have there", shortened(*key, 60));
+    keys.push_back(std::move(*key));
+  }
+  return keys;
+}
+
+}  // namespace kfast
