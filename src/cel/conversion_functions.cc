@@ -47,7 +47,8 @@ Datum to_double(const Call& call) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double number = 0;
   const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (problem == std::errc::result_out_of_range || contains(to_lower(text.substr(0, 3)), "0x")) {
+  if (problem == std::errc::result_out_of_range ||
+      (problem == std::errc() && text.find_first_of("xX_(") != std::string_view::npos)) {
     return Datum::unchecked("double() is given an unusual number");
   }
   const bool is_whole = problem == std::errc() && end == text.data() + text.size();

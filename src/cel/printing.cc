@@ -32,6 +32,16 @@ std::string with_thousands_separators(std::string number) {
   return number;
 }
 
+std::string with_power_of_ten(double number) {
+  constexpr auto kRaised =
+      std::to_array<std::string_view>({"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"});
+  const std::string scientific = fmt::format("{:e}", number);
+  const auto [digits, power] = cut(scientific, 'e');
+  std::string text = fmt::format("{}×10{}", digits, power[0] == '-' ? "⁻" : "");
+  for (const char digit : power.substr(1)) text += kRaised[digit - '0'];
+  return text;
+}
+
 std::string in_base(char verb, const Datum& value) {
   if (value.is(Kind::string) || value.is(Kind::bytes)) return encode_hex(value.text());
   const bool is_negative = value.is(Kind::integer) && value.integer() < 0;
@@ -53,13 +63,7 @@ class Printer {
           workspace_.error(fmt::format("%{} cannot print {}", clause.verb, name_of(value.kind()))));
     }
     if (clause.verb == 's') return whole(value);
-    if (clause.verb == 'e' || clause.verb == 'f') {
-      const std::int64_t precision = clause.precision.value_or(6);
-      if (clause.verb == 'e' || !value.is(Kind::real) || !std::isfinite(value.real()) || precision > 15) {
-        return give_up(Datum::unchecked("the server prints this number by the rules of a locale"));
-      }
-      return with_thousands_separators(fmt::format("{:.{}f}", value.real(), precision));
-    }
+    if (clause.verb == 'e' || clause.verb == 'f') return localized(clause, value);
     std::string digits = in_base(clause.verb, value);
     for (char& c : digits) c = clause.verb == 'X' && is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c;
     return digits;
@@ -71,6 +75,16 @@ class Printer {
   std::string give_up(const Datum& why) {
     if (!failure) failure = why;
     return {};
+  }
+
+  // The server prints these by the customs of American English.
+  std::string localized(const Clause& clause, const Datum& value) {
+    const std::int64_t precision = clause.precision.value_or(6);
+    if (!value.is(Kind::real) || !std::isfinite(value.real()) || precision > (clause.verb == 'e' ? 6 : 15)) {
+      return give_up(Datum::unchecked("format() is given an unusual number"));
+    }
+    if (clause.verb == 'e') return with_power_of_ten(value.real());
+    return with_thousands_separators(fmt::format("{:.{}f}", value.real(), precision));
   }
 
   std::string whole(const Datum& value) {

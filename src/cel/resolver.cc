@@ -50,6 +50,8 @@ class Resolver {
   }
 
   static std::optional<Kind> type_called(std::string_view name) {
+    // The server declares no names for its own types.
+    if (name.starts_with("kubernetes.")) return std::nullopt;
     for (int i = 0; i <= static_cast<int>(Kind::format); ++i) {
       if (name_of(static_cast<Kind>(i)) == name) return static_cast<Kind>(i);
     }

@@ -27,6 +27,22 @@ struct Departure {
 };
 constexpr auto kDepartures = std::to_array<Departure>({
     {"bindings_ext/", "Kubernetes has no cel.bind"},
+    {"fields/quoted_map_fields/", "Kubernetes has no field names in backquotes"},
+    {"string_ext/reverse/", "Kubernetes cannot reverse a string"},
+    {"string_ext/format/",
+     "Kubernetes has an older format(), which prints lists, maps, %e and NaN otherwise"},
+    {"string_ext/value_errors/indexof_out_of_range", "a search past the end of a string gives -1"},
+    {"string_ext/value_errors/lastindexof_out_of_range", "a search past the end of a string gives -1"},
+    {"fields/qualified_identifier_resolution/map_key_",
+     "the server does not check the keys of a map as it builds it"},
+    {"fields/qualified_identifier_resolution/map_value_repeat_key",
+     "the server does not check the keys of a map as it builds it"},
+    {"network_ext/ipv4/ipv4_equals_ipv6", "Kubernetes refuses IPv4 addresses mapped into IPv6"},
+    {"network_ext/ipv4/ipv4_not_equals_ipv6", "Kubernetes refuses IPv4 addresses mapped into IPv6"},
+    {"optionals/optionals/map_null_entry_no_such_key",
+     "an optional field of a scalar is empty, not an error"},
+    {"optionals/optionals/map_present_key_invalid_field",
+     "an optional field of a scalar is empty, not an error"},
 });
 
 Datum datum_of(const ProtoField& value, Workspace& workspace) {

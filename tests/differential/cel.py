@@ -1,0 +1,180 @@
+#!/usr/bin/python3
+"""Makes up CEL rules, and compares kfast with a real API server on which of them compile, what they are
+estimated to cost, and what they say of random objects. Exits with 1 on any disagreement but a miss."""
+
+import argparse
+import collections
+import contextlib
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "scripts" / "lib"))
+
+import cel_grammar  # noqa: E402
+from api_client import ApiClient  # noqa: E402
+from control_plane import ControlPlane  # noqa: E402
+from kubernetes_tools import DEFAULT_VERSION  # noqa: E402
+from offline import write_lines  # noqa: E402
+from server import Server  # noqa: E402
+
+CRD_PATH = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
+RULES_PER_CRD = 100
+OBJECTS_PER_CRD = 6
+# In a list this long, a rule's estimate passes the limit, and both sides say by how much.
+MANY = 10**6
+
+
+def crd_with(group, rules, repeats=1):
+    numbered = [{"rule": rule, "message": f"#{i}#"} for i, rule in enumerate(rules)]
+    spec = {"type": "object", "properties": cel_grammar.PROPERTIES, "x-kubernetes-validations": numbered}
+    if repeats > 1:
+        spec = {"type": "array", "maxItems": repeats, "items": spec}
+    schema = {"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}}
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"samples.{group}"},
+        "spec": {
+            "group": group,
+            "scope": "Cluster",
+            "names": {"plural": "samples", "kind": "Sample"},
+            "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}],
+        },
+    }
+
+
+def by_rule(pattern, pairs):
+    """The messages of (field, message) pairs, by the rule's number that `pattern` finds in them."""
+    found = ((re.search(pattern, f"{field} {message}"), message) for field, message in pairs)
+    return {int(match[1]): message for match, message in found if match and "contributed" not in message}
+
+
+def cost_factor(message):
+    match = re.search(r"factor of (more than )?([\d.]+)x|is (over|at least) ([\d.]+) times", message or "")
+    return float(match[2] or match[4]) if match else 0
+
+
+def outcome_of(message):
+    if message is None:
+        return "true"
+    if "not checked" in message:
+        return "not checked"
+    return "false" if re.search(r'(^|": |value: |\}: )#\d+#$', message) else "error"
+
+
+class Comparison:
+    def __init__(self, api, kfast):
+        self.api, self.kfast, self.server = api, kfast, Server(api)
+        self.counts = collections.Counter()
+
+    def record(self, outcome, *details):
+        self.counts[outcome] += 1
+        if details and (outcome.isupper() or self.counts[outcome] <= 10):
+            print(outcome, *details, sep="\n    ")
+
+    def causes(self, path, body):
+        status, answer = self.api.request("POST", f"{path}?dryRun=All", body)
+        causes = answer["details"]["causes"] if status >= 300 else []
+        return [(cause.get("field", ""), cause["message"]) for cause in causes]
+
+    def findings(self, bodies):
+        """For each body, kfast's (field, message) pairs."""
+        with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+            write_lines(file, bodies)
+            command = [
+                self.kfast,
+                "validate",
+                "--kubernetes-version",
+                self.server.minor_version,
+                "-o",
+                "json",
+            ]
+            output = subprocess.run([*command, file.name], stdout=subprocess.PIPE).stdout
+        found = [[] for _ in bodies]
+        for finding in json.loads(output)["findings"]:
+            found[finding["line"] - 1].append((finding.get("field", ""), finding["message"]))
+        return found
+
+    def both_on_crd(self, crd):
+        pattern = r"validations\[(\d+)\]"
+        return by_rule(pattern, self.causes(CRD_PATH, crd)), by_rule(pattern, self.findings([crd])[0])
+
+    def compile(self, group, rules):
+        """The rules that both sides accept."""
+        theirs, ours = self.both_on_crd(crd_with(group, rules))
+        for i, rule in enumerate(rules):
+            if (i in theirs) == (i in ours):
+                self.record("rules refused by both" if i in ours else "rules accepted by both")
+            elif i in ours:
+                self.record("FALSE REJECTION", rule, ours[i])
+            else:
+                missed = "costly rules missed" if cost_factor(theirs[i]) else "bad rules missed"
+                self.record(missed, rule, theirs[i].partition("}: ")[2].partition("\n")[0])
+        return [rule for i, rule in enumerate(rules) if i not in theirs and i not in ours]
+
+    def estimate(self, group, rules):
+        theirs, ours = self.both_on_crd(crd_with(group, rules, MANY))
+        for i, rule in enumerate(rules):
+            # The server rounds its factor to one decimal.
+            excess = cost_factor(ours.get(i)) - min(max(cost_factor(theirs.get(i)), 1), 100)
+            if excess > 0.051:
+                self.record("ESTIMATE TOO HIGH", rule, theirs.get(i), ours[i])
+            elif i in theirs:
+                self.record("estimates equal" if excess > -0.051 else "estimates lower")
+
+    def evaluate(self, group, rules, specs):
+        crd = crd_with(group, rules)
+        head = {"apiVersion": f"{group}/v1", "kind": "Sample", "metadata": {"name": "a"}}
+        objects = [{**head, "spec": spec} for spec in specs]
+        self.server.install([crd])
+        answers = [self.causes(f"/apis/{group}/v1/samples", body) for body in objects]
+        self.api.request("DELETE", f"{CRD_PATH}/samples.{group}")
+        for spec, causes, findings in zip(specs, answers, self.findings([crd, *objects])[1:], strict=True):
+            theirs, ours = by_rule(r"#(\d+)#", causes), by_rule(r"#(\d+)#", findings)
+            for i, rule in enumerate(rules):
+                expected, got = outcome_of(theirs.get(i)), outcome_of(ours.get(i))
+                used = {name: value for name, value in spec.items() if name.replace("-", "__dash__") in rule}
+                if got == expected:
+                    self.record(f"results equal: {got}")
+                elif got == "not checked":
+                    self.record("results not checked", rule, ours[i])
+                else:
+                    self.record("RESULTS DIFFER", rule, json.dumps(used), theirs.get(i), ours.get(i))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    parser.add_argument("--count", type=int, default=1000, help="the number of rules")
+    parser.add_argument("--kubernetes-version", default=DEFAULT_VERSION, help="of the server to start")
+    parser.add_argument("--kubeconfig", type=Path, help="use this disposable server instead")
+    parser.add_argument("--kfast", default=os.environ.get("KFAST", ROOT / "build" / "kfast"))
+    arguments = parser.parse_args()
+    rng = random.Random(arguments.seed)
+    with contextlib.ExitStack() as stack:
+        kubeconfig = arguments.kubeconfig
+        if not kubeconfig:
+            kubeconfig = stack.enter_context(ControlPlane(arguments.kubernetes_version)).kubeconfig
+        comparison = Comparison(ApiClient.from_kubeconfig(kubeconfig), arguments.kfast)
+        print(f"seed {arguments.seed}, Kubernetes {comparison.server.minor_version}")
+        for start in range(0, arguments.count, RULES_PER_CRD):
+            group = f"s{arguments.seed}-{start}.cel.example.com"
+            size = min(RULES_PER_CRD, arguments.count - start)
+            rules = [cel_grammar.expression(rng, "bool", rng.randint(1, 5)) for _ in range(size)]
+            rules = comparison.compile(group, rules)
+            comparison.estimate(group, rules)
+            comparison.evaluate(group, rules, [cel_grammar.spec(rng) for _ in range(OBJECTS_PER_CRD)])
+    for outcome, count in sorted(comparison.counts.items()):
+        print(f"{count:6} {outcome}")
+    return 1 if any(outcome.isupper() for outcome in comparison.counts) else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
