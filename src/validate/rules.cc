@@ -3,12 +3,16 @@
 #include <span>
 #include <vector>
 
+#include "validate/cluster/kinds.h"
+#include "validate/config/kinds.h"
 #include "validate/network/kinds.h"
 
 namespace kfast::rules {
 
 const KindRules* find_rules(std::string_view group, std::string_view kind) {
   const std::vector<std::span<const KindRules>> families = {
+      cluster::kinds(),
+      config::kinds(),
       network::kinds(),
   };
   for (const std::span<const KindRules> family : families) {

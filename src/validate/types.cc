@@ -28,11 +28,21 @@ bool is_list_of_bytes(Value value) {
          });
 }
 
-bool check_string_type(const Field& field, std::string_view format) {
+bool has_microseconds(std::string_view time) {
+  const std::size_t point = time.find_first_of(".,");
+  return point != std::string_view::npos && time.find_first_of("Z+-", point) == point + 7;
+}
+
+bool check_string_type(const Field& field, const Schema& schema) {
+  const std::string_view format = schema.format;
   // The server's JSON decoder takes bytes as a list of numbers too.
   if (format == "byte" && is_list_of_bytes(field.value())) return true;
   if (!has_type(field, field.value().is_string(), "a string")) return false;
   if (format == "byte") return has_format(field, decode_base64(field.text()).has_value(), "base64");
+  if (schema.name == "MicroTime") {
+    return has_format(field, parse_timestamp(field.text()) && has_microseconds(field.text()),
+                      "a time with six decimals, such as 2030-01-02T15:04:05.000000Z");
+  }
   return format != "date-time" ||
          has_format(field, parse_timestamp(field.text()).has_value(), "a time such as 2030-01-02T15:04:05Z");
 }
@@ -80,7 +90,7 @@ bool check_types(const Field& field, const Schema& schema) {
     case list:
       return has_type(field, value.is_list(), "a list") && check_item_types(field, schema);
     case string:
-      return check_string_type(field, schema.format);
+      return check_string_type(field, schema);
     case integer:
       return has_type(field, value.is_integer(), "an integer") &&
              (schema.format != "int32" || fits_32_bits(field));

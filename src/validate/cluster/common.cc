@@ -1,0 +1,33 @@
+#include "validate/cluster/common.h"
+
+#include "base/text.h"
+#include "validate/addresses.h"
+#include "validate/comparisons.h"
+
+namespace kfast::rules::cluster {
+
+bool holds_in_lower_case(bool (*holds)(std::string_view), std::string_view text) {
+  return holds(text) || holds(to_lower(text));
+}
+
+bool is_driver_name(std::string_view text) {
+  return text.size() <= 63 && holds_in_lower_case(is_dns_subdomain, text);
+}
+
+bool is_identifier(std::string_view text) {
+  return !text.empty() && !is_digit(text[0]) &&
+         std::ranges::all_of(text, [](char c) { return is_alphanumeric(c) || c == '_'; });
+}
+
+void require_list_or_wildcard(const Field& list) {
+  if (require(list) && list.size() > 1 && lists(list.value(), "*"))
+    list.reject("may have nothing else beside '*'");
+}
+
+void check_service_reference(const Field& service) {
+  require(service["name"]);
+  require(service["namespace"]);
+  check_port_number(service["port"]);
+}
+
+}  // namespace kfast::rules::cluster

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "cel/program.h"
+#include "validate/rules.h"
+
+// The CEL expressions of webhooks and admission policies. Checking one means compiling it.
+namespace kfast::rules::cluster {
+
+/// Requires an expression, and checks no more than that it parses.
+void check_expression_syntax(const Field& expression);
+
+/// What the expressions of one object may refer to.
+class ExpressionScope {
+ public:
+  ExpressionScope(const Subject& subject, bool has_params);
+
+  /// Checks the expression, and lets later ones use it as `variables.NAME`.
+  void add_variable(std::string_view name, const Field& expression);
+
+  void check_condition(const Field& expression) const;
+  void check_message(const Field& expression) const;
+  void check_audit_value(const Field& expression) const;
+
+ private:
+  /// Nothing if the expression is faulty or its type is not known for sure.
+  [[nodiscard]] std::optional<cel::Program> compile(const Field& expression, bool has_authorizer) const;
+  void check_result(const Field& expression, bool has_authorizer,
+                    std::initializer_list<cel::Kind> kinds) const;
+  const cel::Type* as_variable(const cel::Type& type);
+
+  int minor_;
+  bool has_params_;
+  cel::Types types_;
+  cel::Type variables_{.kind = cel::Kind::object};
+  bool has_doubtful_variable_ = false;
+};
+
+/// A `matchConditions` list.
+void check_match_conditions(const Field& conditions, const ExpressionScope& scope);
+
+}  // namespace kfast::rules::cluster
