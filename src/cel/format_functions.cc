@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "base/time.h"
+#include "cel/formats.h"
 #include "cel/library.h"
 #include "cel/pattern.h"
 #include "cel/url.h"
@@ -39,27 +40,6 @@ template <bool (*kFits)(std::string_view)>
 bool fits_as_prefix(std::string_view text) {
   return text.size() > 1 && text.ends_with('-') ? kFits(std::string(text.substr(0, text.size() - 2)) + "a")
                                                 : kFits(text);
-}
-
-bool fits_uri(std::string_view text) { return Url::parse_request(text).has_value(); }
-bool fits_date(std::string_view text) {
-  return parse_timestamp(std::string(text) + "T00:00:00Z").has_value();
-}
-
-bool fits_uuid(std::string_view text) {
-  static const Pattern kShape("^[[:xdigit:]]{8}(-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}$");
-  return kShape.is_found_in(text);
-}
-
-bool fits_base64(std::string_view text) {
-  return !text.empty() && text.find_first_of("\r\n") == std::string_view::npos && decode_base64(text);
-}
-
-bool fits_date_time(std::string_view text) {
-  static const Pattern kClock(R"(^([01]\d|2[0-3])(:[0-5]\d){2}(.\d+)?(z|[-+]\d\d:\d\d)$)");
-  const std::string lower = to_lower(text);
-  const auto [date, rest] = cut(lower, 't');
-  return fits_date(date) && kClock.is_found_in(cut(rest, 't').first);
 }
 
 struct NamedFormat {
@@ -116,6 +96,27 @@ void add_format_constants(Library& library, std::index_sequence<kIndex...> /*eac
 }
 
 }  // namespace
+
+bool fits_uri(std::string_view text) { return Url::parse_request(text).has_value(); }
+bool fits_date(std::string_view text) {
+  return parse_timestamp(std::string(text) + "T00:00:00Z").has_value();
+}
+
+bool fits_uuid(std::string_view text) {
+  static const Pattern kShape("^[[:xdigit:]]{8}(-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}$");
+  return kShape.is_found_in(text);
+}
+
+bool fits_base64(std::string_view text) {
+  return !text.empty() && text.find_first_of("\r\n") == std::string_view::npos && decode_base64(text);
+}
+
+bool fits_date_time(std::string_view text) {
+  static const Pattern kClock(R"(^([01]\d|2[0-3])(:[0-5]\d){2}(.\d+)?(z|[-+]\d\d:\d\d)$)");
+  const std::string lower = to_lower(text);
+  const auto [date, rest] = cut(lower, 't');
+  return fits_date(date) && kClock.is_found_in(cut(rest, 't').first);
+}
 
 void add_format_functions(Library& library) {
   add_format_constants(library, std::make_index_sequence<kNamedFormats.size()>());

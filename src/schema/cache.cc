@@ -73,6 +73,7 @@ const KindSchema* SchemaCache::find(std::string_view api_version, std::string_vi
                       ? compiler->compile_named(name)
                       : crd_compiler_.compile(schema.crd_version["schema"]["openAPIV3Schema"]);
     schema.metadata = object_meta();
+    if (schema.is_custom) schema.cel = std::make_shared<CelRulesSlot>();
   }
   return &schema;
 }

@@ -10,6 +10,14 @@
 
 namespace kfast {
 
+class CelRules;
+
+/// Room for a kind's rules in CEL, which the first object to need them compiles.
+struct CelRulesSlot {
+  std::once_flag compiled;
+  std::shared_ptr<const CelRules> rules;
+};
+
 /// How the server sees the objects of one kind.
 struct KindSchema {
   const Schema* root = nullptr;
@@ -19,6 +27,7 @@ struct KindSchema {
   const Schema* metadata = nullptr;
   /// The CRD's entry in `spec.versions`, if the CRD itself is at hand.
   Value crd_version;
+  std::shared_ptr<CelRulesSlot> cel;  ///< Only for a custom kind.
 };
 
 /// Schemas by group, version and kind. Each document is parsed once, before it gets here, and a kind

@@ -27,6 +27,27 @@ Schema::Type type_of(Value definition) {
   return name == "boolean" ? boolean : any;
 }
 
+SizeRange* range_bounded_by(std::string_view keyword, Constraints& constraints) {
+  if (is_one_of(keyword, {"minLength", "maxLength"})) return &constraints.characters;
+  if (is_one_of(keyword, {"minItems", "maxItems"})) return &constraints.items;
+  return is_one_of(keyword, {"minProperties", "maxProperties"}) ? &constraints.keys : nullptr;
+}
+
+bool add_bound(Constraints& constraints, std::string_view keyword, Value number) {
+  if (keyword == "minimum") {
+    constraints.minimum = number.number();
+  } else if (keyword == "maximum") {
+    constraints.maximum = number.number();
+  } else if (keyword == "multipleOf") {
+    constraints.multiple_of = number.number();
+  } else if (SizeRange* range = range_bounded_by(keyword, constraints)) {
+    (keyword.starts_with("min") ? range->least : range->most) = number.integer();
+  } else {
+    return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 const Schema* SchemaCompiler::compile(Value definition) {
@@ -54,15 +75,88 @@ const Schema* SchemaCompiler::compile_named(std::string_view name) {
 void SchemaCompiler::fill(Schema& schema, Value definition) {
   schema.definition = definition;
   schema.type = type_of(definition);
-  schema.format = definition["format"].text();
-  for (const Value name : definition["required"].items()) schema.required.push_back(name.text());
-  std::vector<Property> properties;
-  for (const Member& member : definition["properties"].members())
-    properties.push_back(compile_property(member));
-  schema.properties = Properties(std::move(properties));
-  if (definition["items"].is_map()) schema.items = compile(definition["items"]);
-  const Value others = definition["additionalProperties"];
-  if (others.is_map() || others.is_true()) schema.other_values = compile(others);
+  Constraints constraints;
+  bool is_constrained = false;
+  for (const Member& member : definition.members()) {
+    if (member.value.is_null()) continue;
+    add_keyword(schema, member.name(), member.value);
+    is_constrained = add_constraint(constraints, member.name(), member.value) || is_constrained;
+  }
+  if (is_constrained) schema.constraints = &constraints_.emplace_back(std::move(constraints));
+  for (const Property& property : schema.properties) {
+    if (property.schema->default_value.exists()) schema.defaulted.push_back(&property);
+  }
+}
+
+void SchemaCompiler::add_keyword(Schema& schema, std::string_view keyword, Value value) {
+  if (keyword == "properties") {
+    std::vector<Property> properties;
+    for (const Member& member : value.members()) properties.push_back(compile_property(member));
+    schema.properties = Properties(std::move(properties));
+  } else if (keyword == "required") {
+    for (const Value name : value.items()) schema.required.push_back(name.text());
+  } else if (keyword == "items" && value.is_map()) {
+    schema.items = compile(value);
+  } else if (keyword == "additionalProperties" && (value.is_map() || value.is_true())) {
+    schema.other_values = compile(value);
+    // `true` allows any value, where an empty schema would have nulls dropped.
+    if (value.is_true()) schemas_.back().is_nullable = true;
+  } else if (keyword == "format") {
+    schema.format = value.text();
+  } else if (keyword == "default") {
+    schema.default_value = value;
+  } else if (keyword == "nullable") {
+    schema.is_nullable = value.is_true();
+  } else if (keyword == "x-kubernetes-preserve-unknown-fields") {
+    schema.preserves_unknown_fields = value.is_true();
+  } else if (keyword == "x-kubernetes-embedded-resource") {
+    schema.is_embedded_resource = value.is_true();
+  } else if (keyword == "x-kubernetes-list-type") {
+    using enum Schema::ListType;
+    schema.list_type = value.text() == "map" ? map : value.text() == "set" ? set : atomic;
+  } else if (keyword == "x-kubernetes-list-map-keys") {
+    schema.list_keys = value.items();
+  }
+}
+
+bool SchemaCompiler::add_constraint(Constraints& constraints, std::string_view keyword, Value value) {
+  if (value.is_number()) return add_bound(constraints, keyword, value);
+  if (keyword == "enum") {
+    constraints.choices = value.items();
+  } else if (keyword == "pattern") {
+    constraints.pattern_source = value.text();
+    constraints.pattern = compile_pattern(value.text());
+  } else if (keyword == "exclusiveMinimum") {
+    constraints.excludes_minimum = value.is_true();
+  } else if (keyword == "exclusiveMaximum") {
+    constraints.excludes_maximum = value.is_true();
+  } else if (keyword == "additionalProperties" && value == Value::of_bool(false)) {
+    constraints.forbids_other_keys = true;
+  } else if (keyword == "allOf") {
+    constraints.all_of = compile_each(value);
+  } else if (keyword == "anyOf") {
+    constraints.any_of = compile_each(value);
+  } else if (keyword == "oneOf") {
+    constraints.one_of = compile_each(value);
+  } else if (keyword == "not") {
+    constraints.excluded = compile(value);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+std::vector<const Schema*> SchemaCompiler::compile_each(Value definitions) {
+  std::vector<const Schema*> schemas;
+  for (const Value definition : definitions.items()) schemas.push_back(compile(definition));
+  return schemas;
+}
+
+// Generated CRDs repeat a few patterns, such as a quantity's, hundreds of times.
+const CompiledPattern* SchemaCompiler::compile_pattern(std::string_view source) {
+  const auto [entry, is_new] = patterns_.try_emplace(source);
+  if (is_new) entry->second = cel::Pattern::compile(source);
+  return &entry->second;
 }
 
 Property SchemaCompiler::compile_property(const Member& member) {

@@ -19,11 +19,17 @@ class SchemaCompiler {
 
  private:
   void fill(Schema& schema, Value definition);
+  void add_keyword(Schema& schema, std::string_view keyword, Value value);
+  bool add_constraint(Constraints& constraints, std::string_view keyword, Value value);
   Property compile_property(const Member& member);
+  std::vector<const Schema*> compile_each(Value definitions);
+  const CompiledPattern* compile_pattern(std::string_view source);
 
   Value definitions_;
   std::deque<Schema> schemas_;
+  std::deque<Constraints> constraints_;
   std::map<std::string_view, const Schema*> named_;
+  std::map<std::string_view, CompiledPattern> patterns_;
 };
 
 }  // namespace kfast

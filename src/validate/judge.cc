@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "schema/builtin.h"
+#include "validate/custom/resource_judge.h"
 #include "validate/types.h"
 
 namespace kfast {
@@ -16,7 +17,11 @@ Judge::Judge(const Resource& resource, const KindSchema& schema, int minor)
 
 std::vector<Finding> Judge::check(const Object& manifest, Value candidate, Value live) const {
   Problems problems(candidate);
-  if (!schema_.is_custom) check_builtin(problems, manifest.api_version, live);
+  if (schema_.is_custom) {
+    problems.all() = custom::check_resource(candidate, live, resource_, schema_);
+  } else {
+    check_builtin(problems, manifest.api_version, live);
+  }
 
   std::vector<Finding> findings;
   for (Problem& problem : problems.all()) {
@@ -38,7 +43,7 @@ void Judge::check_builtin(Problems& problems, std::string_view api_version, Valu
   if (rules_ == nullptr) return check_required(object, *schema_.root);
 
   const std::size_t certain = problems.all().size();
-  const rules::Subject subject{object, api_version, minor_, live};
+  const rules::Subject subject{object, api_version, minor_, live, schema_.root};
   if (rules_->check != nullptr) rules_->check(subject);
   if (rules_->check_update != nullptr && live.exists()) rules_->check_update(subject);
   if (minor_ <= kNewestMinor && minor_ >= kOldestMinor) return;

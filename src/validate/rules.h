@@ -4,6 +4,10 @@
 
 #include "validate/checks.h"
 
+namespace kfast {
+struct Schema;
+}
+
 // The server's own rules for built-in kinds: what stands in no schema.
 //
 // Each folder beside this file is a family of kinds with a table of KindRules, which rules.cc lists.
@@ -18,6 +22,7 @@ struct Subject {
   int minor = 0;  ///< The x of Kubernetes 1.x.
   /// On an update, the live object, of which `object` is the patched copy. Else absent.
   Value old;
+  const Schema* schema = nullptr;
 };
 
 struct KindRules {

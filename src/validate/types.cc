@@ -47,23 +47,23 @@ bool check_string_type(const Field& field, const Schema& schema) {
          has_format(field, parse_timestamp(field.text()).has_value(), "a time such as 2030-01-02T15:04:05Z");
 }
 
-bool check_map_types(const Field& map, const Schema& schema) {
+bool check_map_types(const Field& map, const Schema& schema, Severity unknown) {
   bool decodes = true;
   for (const auto [key, field] : map.entries()) {
     const Schema* child = schema.child(key);
     if (child == nullptr) {
-      if (!schema.properties.empty()) reject_unknown_field(field, key, schema);
+      if (!schema.properties.empty()) reject_unknown_field(field, key, &schema, unknown);
     } else if (!(field.value().is_string() && child->type == Schema::Type::string && child->format.empty())) {
-      decodes = check_types(field, *child) && decodes;
+      decodes = check_types(field, *child, unknown) && decodes;
     }
   }
   return decodes;
 }
 
-bool check_item_types(const Field& list, const Schema& schema) {
+bool check_item_types(const Field& list, const Schema& schema, Severity unknown) {
   bool decodes = true;
   for (const Field item : list.items())
-    decodes = (schema.items == nullptr || check_types(item, *schema.items)) && decodes;
+    decodes = (schema.items == nullptr || check_types(item, *schema.items, unknown)) && decodes;
   return decodes;
 }
 
@@ -80,15 +80,15 @@ void check_required_below(const Field& field, const Schema* schema) {
 
 }  // namespace
 
-bool check_types(const Field& field, const Schema& schema) {
+bool check_types(const Field& field, const Schema& schema, Severity unknown) {
   using enum Schema::Type;
   const Value value = field.value();
   if (!value.is_set()) return true;
   switch (schema.type) {
     case map:
-      return has_type(field, value.is_map(), "a map") && check_map_types(field, schema);
+      return has_type(field, value.is_map(), "a map") && check_map_types(field, schema, unknown);
     case list:
-      return has_type(field, value.is_list(), "a list") && check_item_types(field, schema);
+      return has_type(field, value.is_list(), "a list") && check_item_types(field, schema, unknown);
     case string:
       return check_string_type(field, schema);
     case integer:
@@ -111,11 +111,14 @@ bool check_types(const Field& field, const Schema& schema) {
 
 void check_required(const Field& object, const Schema& schema) { check_required_below(object, &schema); }
 
-void reject_unknown_field(const Field& field, std::string_view key, const Schema& parent) {
+void reject_unknown_field(const Field& field, std::string_view key, const Schema* parent, Severity severity) {
   std::vector<std::string_view> names;
-  for (const Property& property : parent.properties) names.push_back(property.name);
+  if (parent != nullptr) {
+    for (const Property& property : parent->properties) names.push_back(property.name);
+  }
   const std::string_view nearest = nearest_name(key, names);
-  field.report(Severity::error, "unknown field",
+  field.report(severity,
+               severity == Severity::error ? "unknown field" : "unknown field, which the server drops",
                nearest.empty() ? "" : fmt::format("did you mean {}?", nearest));
 }
 

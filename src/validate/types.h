@@ -7,13 +7,15 @@ namespace kfast {
 
 /// What the server checks while it decodes a built-in kind: unknown fields, types, and formats such as
 /// quantities. Says whether it could decode the value; unknown fields alone do not hinder that.
-bool check_types(const Field& field, const Schema& schema);
+/// `unknown` is how grave they are: in a few places the server drops them in silence.
+bool check_types(const Field& field, const Schema& schema, Severity unknown = Severity::error);
 
 /// Reports fields that the schema requires and that are missing, except under `status`.
 void check_required(const Field& object, const Schema& schema);
 
 /// Reports `key`, which `parent` does not know, with the nearest name that it does.
-void reject_unknown_field(const Field& field, std::string_view key, const Schema& parent);
+void reject_unknown_field(const Field& field, std::string_view key, const Schema* parent,
+                          Severity severity = Severity::error);
 
 /// Reports a value that is not `expected`, such as "a string".
 void reject_type(const Field& field, std::string_view expected);

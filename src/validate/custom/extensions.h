@@ -1,0 +1,22 @@
+#pragma once
+
+#include "schema/schema.h"
+#include "validate/checks.h"
+
+// The two checks that Kubernetes adds to OpenAPI, besides rules in CEL. Both look at any depth.
+namespace kfast::custom {
+
+/// Lists of type set have no item twice, and lists of type map no key.
+void check_list_types(const Field& field, const Schema& schema);
+
+/// Each embedded resource has an `apiVersion`, a `kind` and sound metadata, whose types must be right.
+void check_embedded_resources(const Field& field, const Schema& schema);
+
+/// One of those three fields.
+void check_embedded_field(std::string_view key, const Field& field);
+
+bool is_kind_name(std::string_view text);
+constexpr rules::TextRule kKindName{is_kind_name,
+                                    "at most 63 letters, digits and inner dashes, with a letter first"};
+
+}  // namespace kfast::custom

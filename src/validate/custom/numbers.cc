@@ -1,0 +1,62 @@
+#include "validate/custom/numbers.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <compare>
+
+#include "value/json_writer.h"
+
+namespace kfast::custom {
+namespace {
+
+// For an integer the server cuts the fraction off a bound or a factor.
+std::int64_t truncated(double number) {
+  constexpr double kBeyondIntegers = 0x1p63;
+  if (std::abs(number) < kBeyondIntegers) return static_cast<std::int64_t>(number);
+  return number < 0 ? INT64_MIN : INT64_MAX;
+}
+
+std::partial_ordering compare_to_bound(Value number, double bound) {
+  if (number.is_integer()) return number.integer() <=> truncated(bound);
+  return number.number() <=> bound;
+}
+
+bool is_multiple(Value number, double factor) {
+  if (number.is_integer()) return truncated(factor) > 0 && number.integer() % truncated(factor) == 0;
+  return factor > 0 && is_nearly_whole(factor < 1 ? 1 / factor * number.number() : number.number() / factor);
+}
+
+std::string demand_with(std::string_view words, double operand, Value number) {
+  if (!number.is_integer() || std::trunc(operand) == operand)
+    return fmt::format("{} {}", words, format_real(operand));
+  return fmt::format("{} {}, which for a whole number the server cuts to {}", words, format_real(operand),
+                     truncated(operand));
+}
+
+}  // namespace
+
+bool is_nearly_whole(double number) {
+  constexpr double kLargestExact = 0x1p53 - 1;
+  constexpr double kTolerance = 1e-9;
+  const double whole = std::round(number);
+  return std::abs(number) <= kLargestExact &&
+         std::abs(number - whole) <= kTolerance * (std::abs(number) + std::abs(whole));
+}
+
+std::string unmet_demand(Value number, const Constraints& constraints) {
+  if (const std::optional<double> bound = constraints.minimum) {
+    const std::partial_ordering order = compare_to_bound(number, *bound);
+    if (constraints.excludes_minimum && std::is_lteq(order)) return demand_with("more than", *bound, number);
+    if (std::is_lt(order)) return demand_with("at least", *bound, number);
+  }
+  if (const std::optional<double> bound = constraints.maximum) {
+    const std::partial_ordering order = compare_to_bound(number, *bound);
+    if (constraints.excludes_maximum && std::is_gteq(order)) return demand_with("less than", *bound, number);
+    if (std::is_gt(order)) return demand_with("at most", *bound, number);
+  }
+  const std::optional<double> factor = constraints.multiple_of;
+  return factor && !is_multiple(number, *factor) ? demand_with("a multiple of", *factor, number) : "";
+}
+
+}  // namespace kfast::custom
