@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "validate/comparisons.h"
 
 namespace kfast::rules {
 namespace {
@@ -44,6 +45,14 @@ IpAddress unmapped(const IpAddress& address) {
 bool is_port_name(std::string_view text) {
   return text.size() <= 15 && is_dns_label(text) && !contains(text, "--") &&
          std::ranges::any_of(text, is_lower);
+}
+
+void check_one_per_family(const Field& ranges) {
+  check_unique(ranges, "address family", [](Value text) -> std::optional<Identity> {
+    const std::optional<IpRange> range = parse_lenient_range(text.text());
+    if (!range) return std::nullopt;
+    return Identity{.number = unmapped(range->address).bits()};
+  });
 }
 
 bool check_port_number(const Field& field) { return check_range(field, 1, 65535); }

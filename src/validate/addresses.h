@@ -29,6 +29,9 @@ constexpr TextRule kPortName{
     is_port_name,
     "a port's name: at most 15 lower-case letters, digits and single inner dashes, with a letter"};
 
+/// A list of address ranges with at most one of IPv4 and one of IPv6.
+void check_one_per_family(const Field& ranges);
+
 /// Passes a field that is unset.
 bool check_port_number(const Field& field);
 

@@ -28,6 +28,11 @@ void check_generate_name(const Field& field, const TextRule& rule, bool is_used)
   }
 }
 
+void check_label(const Field& value, std::string_view key) {
+  check_text(value, key, kQualifiedName);
+  check_text(value, kLabelValue);
+}
+
 void check_owners(const Field& owners) {
   Value controller;
   for (const Field owner : owners.items()) {
@@ -59,10 +64,7 @@ void check_finalizers(const Field& finalizers, bool needs_domain) {
 }  // namespace
 
 void check_labels(const Field& labels) {
-  for (const auto [key, value] : labels.entries()) {
-    check_text(value, key, kQualifiedName);
-    check_text(value, kLabelValue);
-  }
+  for (const auto [key, value] : labels.entries()) check_label(value, key);
 }
 
 void check_annotations(const Field& annotations) {
@@ -122,6 +124,7 @@ MetadataDemands builtin_metadata_demands(std::string_view group, std::string_vie
           !has_generation &&
           is_one_of(group, {"", "apiregistration.k8s.io", "autoscaling", "coordination.k8s.io", "node.k8s.io",
                             "rbac.authorization.k8s.io", "storage.k8s.io"}),
+      .own_label = group.empty() && kind == "Namespace" ? "kubernetes.io/metadata.name" : "",
   };
 }
 
@@ -140,7 +143,9 @@ void check_metadata(const Field& metadata, const TextRule& name_rule, bool is_na
   check_generate_name(metadata["generateName"], name_rule, metadata["name"].is_empty());
   if (is_namespaced) check_text(metadata["namespace"], kDnsLabel);
   if (demands.keeps_generation) check_at_least(metadata["generation"], 0);
-  check_labels(metadata["labels"]);
+  for (const auto [key, value] : metadata["labels"].entries()) {
+    if (key.empty() || key != demands.own_label) check_label(value, key);
+  }
   check_annotations(metadata["annotations"]);
   check_owners(metadata["ownerReferences"]);
   check_finalizers(metadata["finalizers"], demands.needs_finalizer_domain);

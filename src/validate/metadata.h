@@ -18,6 +18,7 @@ struct MetadataDemands {
   bool needs_name = true;
   bool needs_finalizer_domain = false;
   bool keeps_generation = false;  ///< The server does not overwrite it, and so judges it.
+  std::string_view own_label;     ///< One whose value the server overwrites.
 };
 
 MetadataDemands builtin_metadata_demands(std::string_view group, std::string_view kind, int minor);

@@ -8,7 +8,6 @@ from pathlib import Path
 import yaml
 
 OBJECTS = Path(__file__).resolve().parents[2] / "testdata" / "objects"
-CRDS = OBJECTS / "crds"
 
 
 @dataclass
@@ -37,11 +36,11 @@ def copy_of(value):
     return json.loads(json.dumps(value))
 
 
-def load_bases(folder=OBJECTS, pattern=""):
+def load_bases(folder, pattern=""):
     return [
-        Case(str(path.relative_to(OBJECTS)), copy_of(body))
+        Case(str(path.relative_to(folder)), copy_of(body))
         for path in sorted(folder.rglob("*.yaml"))
-        if re.search(pattern, str(path.relative_to(OBJECTS)))
+        if re.search(pattern, str(path.relative_to(folder)))
         for body in yaml.load_all(path.read_text(), _Loader)
         if body
     ]

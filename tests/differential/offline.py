@@ -5,11 +5,10 @@ import os
 import subprocess
 import tempfile
 
-from bases import CRDS
 from server import Outcome, Verdict
 
 
-def judge_offline(kfast, version, bodies):
+def judge_offline(kfast, version, bodies, crds=None):
     """One verdict for each object. CRDs go in a run of their own, lest a damaged one judge the others."""
     verdicts = {}
     for wants_crds in (False, True):
@@ -17,7 +16,9 @@ def judge_offline(kfast, version, bodies):
             i for i, body in enumerate(bodies) if (body["kind"] == "CustomResourceDefinition") == wants_crds
         ]
         if batch:
-            verdicts.update(zip(batch, _validate(kfast, version, [bodies[i] for i in batch]), strict=True))
+            verdicts.update(
+                zip(batch, _validate(kfast, version, [bodies[i] for i in batch], crds), strict=True)
+            )
     return [verdicts[index] for index in range(len(bodies))]
 
 
@@ -26,10 +27,10 @@ def write_lines(file, bodies):
     file.flush()
 
 
-def _validate(kfast, version, bodies):
+def _validate(kfast, version, bodies, crds):
     command = [kfast, "validate", "--kubernetes-version", version, "-o", "json"]
-    if CRDS.is_dir():
-        command += ["--crds", CRDS]
+    if crds and crds.is_dir():
+        command += ["--crds", crds]
     with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
         write_lines(file, bodies)
         result = subprocess.run(

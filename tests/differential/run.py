@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "scripts" / "lib"))
 
 from api_client import ApiClient  # noqa: E402
-from bases import CRDS, Case, load_bases  # noqa: E402
+from bases import OBJECTS, Case, load_bases  # noqa: E402
 from control_plane import ControlPlane  # noqa: E402
 from kubernetes_tools import DEFAULT_VERSION  # noqa: E402
 from mutations import Mutator, walk  # noqa: E402
@@ -34,7 +34,14 @@ def parse_arguments():
     add = parser.add_argument
     add("--seed", type=int, default=random.randrange(10**6))
     add("--count", type=int, default=2000, help="the number of mutants")
-    add("--only", default="", metavar="REGEX", help="base files to use, by their path in testdata/objects")
+    add(
+        "--objects",
+        type=Path,
+        default=OBJECTS,
+        metavar="DIR",
+        help="the base objects, with any CRDs in crds/",
+    )
+    add("--only", default="", metavar="REGEX", help="base files to use, by their path in that folder")
     add("--kubernetes-version", default=DEFAULT_VERSION, help="of the server to start")
     add(
         "--kubeconfig",
@@ -91,7 +98,7 @@ def usable_bases(server, bases):
 
 def compare_creates(server, bases, arguments, tally):
     rng = random.Random(arguments.seed)
-    mutator = Mutator(rng, load_bases())
+    mutator = Mutator(rng, load_bases(arguments.objects))
     schemas = [server.schema(base.body) for base in bases]
     weights = [sum(1 for _ in walk(base.body)) ** 0.8 for base in bases]
     survivors = [[base] for base in bases]
@@ -106,7 +113,9 @@ def compare_creates(server, bases, arguments, tally):
                 survivors[i].append(mutant)
         cases += mutants
         verdicts += answers
-    ours = judge_offline(arguments.kfast, server.minor_version, [case.body for case in cases])
+    ours = judge_offline(
+        arguments.kfast, server.minor_version, [case.body for case in cases], arguments.objects / "crds"
+    )
     for comparison in zip(cases, verdicts, ours, strict=True):
         tally.add(*comparison)
 
@@ -120,8 +129,8 @@ def main():
             kubeconfig = stack.enter_context(ControlPlane(arguments.kubernetes_version)).kubeconfig
         server = Server(ApiClient.from_kubeconfig(kubeconfig))
         print(f"seed {arguments.seed}, Kubernetes {server.minor_version}")
-        server.install([crd.body for crd in load_bases(CRDS)])
-        bases, bases_are_sound = usable_bases(server, load_bases(pattern=arguments.only))
+        server.install([crd.body for crd in load_bases(arguments.objects / "crds")])
+        bases, bases_are_sound = usable_bases(server, load_bases(arguments.objects, arguments.only))
         if not bases:
             sys.exit("there is no base object to damage")
         compare_creates(server, bases, arguments, tally)

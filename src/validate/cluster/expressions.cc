@@ -109,7 +109,7 @@ std::optional<cel::Program> ExpressionScope::compile(const Field& expression, bo
 const cel::Type* ExpressionScope::as_variable(const cel::Type& type) {
   if (type.kind == Kind::list) return types_.list_of(as_variable(*type.element));
   if (type.kind == Kind::map) return types_.map_of(as_variable(*type.key), as_variable(*type.element));
-  return plain(type.kind <= Kind::duration ? type.kind : Kind::dyn);
+  return plain(type.kind != Kind::null && type.kind <= Kind::duration ? type.kind : Kind::dyn);
 }
 
 void ExpressionScope::add_variable(std::string_view name, const Field& expression) {

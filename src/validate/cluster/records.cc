@@ -29,6 +29,9 @@ void check_event(const Subject& event) {
     check_most_bytes(event.object[key], 128);
   }
   check_most_bytes(event.object["note"], 1024);
+  const Field series = event.object["series"];
+  if (series.is_set() && require(series["count"])) check_at_least(series["count"], 2);
+  if (series.is_set()) require(series["lastObservedTime"]);
 }
 
 void check_controller_revision(const Subject& revision) {

@@ -66,6 +66,11 @@ void check_node(const Subject& node) {
     return std::optional(Identity{{taint["key"].text(), taint["effect"].text()}});
   });
   check_text(spec["podCIDR"], kIpRange);
+  // If the two fields disagree, the server goes by the older one alone.
+  const Field ranges = spec["podCIDRs"];
+  if (ranges.is_empty() || spec["podCIDR"].text_or(ranges.at(0).text()) != ranges.at(0).text()) return;
+  for (const Field range : ranges.items()) require_text(range, kIpRange);
+  check_one_per_family(ranges);
 }
 
 }  // namespace kfast::rules::cluster

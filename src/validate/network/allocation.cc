@@ -22,9 +22,7 @@ void check_service_cidr(const Subject& ranges) {
   const Field cidrs = ranges.object["spec"]["cidrs"];
   require(cidrs);
   for (const Field cidr : cidrs.items()) check_text(cidr, cidr.text(), kCanonicalRange);
-  check_unique(cidrs, "address family", [](Value cidr) {
-    return std::optional(Identity{{contains(cidr.text(), ":") ? "IPv6" : "IPv4"}});
-  });
+  check_one_per_family(cidrs);
 }
 
 void check_service_cidr_update(const Subject& ranges) {

@@ -59,6 +59,21 @@ void check_node_port(const Service& service, const Field& node_port) {
   }
 }
 
+// A new Service gets a node port for each port number, so only protocols of one number can share one.
+void check_shared_node_ports(const Field& ports) {
+  constexpr std::size_t kMostCompared = 256;
+  for (std::size_t i = 1; i < std::min(ports.size(), kMostCompared); ++i) {
+    const Field port = ports.at(i);
+    const auto conflicts = [&](Value earlier) {
+      return earlier["nodePort"] == port["nodePort"].value() && earlier["port"] != port["port"].value() &&
+             protocol_of(earlier) != protocol_of(port.value());
+    };
+    if (port["nodePort"].integer() != 0 && std::ranges::any_of(ports.value().items().first(i), conflicts)) {
+      port["nodePort"].reject("is taken by an earlier item with another port");
+    }
+  }
+}
+
 void check_service_ports(const Service& service) {
   constexpr std::int64_t kKubeletPort = 10250;
   const Field ports = service.spec["ports"];
@@ -79,6 +94,7 @@ void check_service_ports(const Service& service) {
     return std::optional(Identity{{protocol_of(port)}, port["port"].integer()});
   });
   if (service.type == "ClusterIP") return;
+  if (service.is_on_nodes() && !service.old_spec.exists()) check_shared_node_ports(ports);
   check_unique(ports, "nodePort and protocol", [](Value port) {
     const std::int64_t number = port["nodePort"].integer();
     return number == 0 ? std::nullopt : std::optional(Identity{{protocol_of(port)}, number});

@@ -27,3 +27,11 @@ spec:
   leaseTransitions: 2
   acquireTime: "2030-01-02T03:04:05.000000Z"
   renewTime: "2030-01-02T03:04:06.000000Z"
+---
+apiVersion: v1
+kind: Node
+metadata: {name: node-1.example.com}
+spec:
+  podCIDRs: [10.1.0.0/24, "2001:db8:1::/64"]
+  unschedulable: true
+  taints: [{key: example.com/sandbox, value: "true", effect: NoSchedule}]

@@ -27,3 +27,9 @@ kind: ServiceCIDR
 metadata: {name: extra}
 spec:
   cidrs: [127.97.0.0/16, "2001:db8:5::/112"]
+---
+apiVersion: networking.k8s.io/v1
+kind: IPAddress
+metadata: {name: 127.97.0.9}
+spec:
+  parentRef: {group: example.com, resource: gateways, namespace: default, name: edge}
