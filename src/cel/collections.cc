@@ -22,8 +22,7 @@ std::optional<Datum> look_up_property(Workspace& workspace, const Datum& object,
   if (type == nullptr) return std::nullopt;
   const Member* member = object.tree()->find(name);
   if (member != nullptr && member->value.is_set()) return from_manifest(workspace, member->value, *type);
-  if (object.layout()->is_incomplete && name == "name")
-    return Datum::unchecked("the server generates the name");
+
   return std::nullopt;
 }
 
@@ -94,8 +93,11 @@ Datum same_entry(Workspace& workspace, const Type& list, const Datum& left, cons
   }
   if (!left.tree() || !right.tree()) return Datum::unchecked("a keyed list meets items of another kind");
   workspace.spend(list.list_keys.size());
-  return Datum::of_bool(std::ranges::all_of(
-      list.list_keys, [&](const std::string& key) { return (*left.tree())[key] == (*right.tree())[key]; }));
+  return Datum::of_bool(std::ranges::all_of(list.list_keys, [&](const std::string& name) {
+    // The server looks a key up by its escaped name, so one like `namespace` tells no items apart.
+    const std::string key = escape_property(name).value_or(name);
+    return (*left.tree())[key] == (*right.tree())[key];
+  }));
 }
 
 Datum concatenate(Workspace& workspace, const Datum& left, const Datum& right) {

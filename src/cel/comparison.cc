@@ -64,17 +64,16 @@ Datum equal_objects(Workspace& workspace, const Datum& left, const Datum& right)
   if (left.size() != right.size()) return Datum::of_bool(false);
   Agreement agreement;
   for (const Member& member : left.tree()->members()) {
-    const Type* type = left.layout()->property(member.name());
-    if (type == nullptr) {
+    if (left.layout()->property(member.name()) == nullptr) {
       // The server overlooks an unknown field that only one side has.
       const Value other = (*right.tree())[member.name()];
       if (other.exists() && !agreement.add(equal_trees(workspace, member.value, other))) break;
       continue;
     }
+    // It also overlooks a field that is null on the left.
+    const std::optional<Datum> value = look_up(workspace, left, Datum::of_string(member.name()));
     const std::optional<Datum> other = look_up(workspace, right, Datum::of_string(member.name()));
-    const Datum same = other ? equal(workspace, from_manifest(workspace, member.value, *type), *other)
-                             : Datum::of_bool(false);
-    if (!agreement.add(same)) break;
+    if (value && !agreement.add(other ? equal(workspace, *value, *other) : Datum::of_bool(false))) break;
   }
   return agreement.result();
 }

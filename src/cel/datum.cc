@@ -2,7 +2,6 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
-#include "base/time.h"
 #include "cel/moment.h"
 
 namespace kfast::cel {
@@ -23,9 +22,8 @@ Datum from_formatted_string(Workspace& workspace, std::string_view text, const T
   workspace.spend_bytes(text.size());
   if (type.kind == Kind::bytes) return decode_bytes_field(workspace, text);
   if (type.kind == Kind::duration) {
-    const auto duration = parse_duration(text);
-    return duration ? Datum::of_duration(duration->count())
-                    : Datum::unchecked("a duration is not written like 1h30m");
+    const auto nanos = parse_duration_field(text);
+    return nanos ? Datum::of_duration(*nanos) : schema_mismatch();
   }
   const auto moment = Moment::parse(type.is_date ? std::string(text) + "T00:00:00Z" : text);
   return moment ? workspace.box(Kind::timestamp, *moment)

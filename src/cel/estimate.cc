@@ -28,6 +28,14 @@ bool is_text_type(const Type* type) {
   return type != nullptr && (type->kind == Kind::string || type->kind == Kind::bytes);
 }
 
+bool gives_unbounded_text(const Node& call) {
+  if (call.name == "string")
+    return !is_text_type(call.children[0].type) && call.children[0].type->kind != Kind::dyn;
+  return is_text_type(call.type) &&
+         is_one_of(call.name, {"value", "orValue", "charAt", "getScheme", "getHost", "getHostname", "getPort",
+                               "getEscapedPath"});
+}
+
 // The cost and size of a call itself.
 Estimate estimate_function(const Node& call, std::span<const Estimate> arguments) {
   const std::string_view name = call.name;
@@ -50,15 +58,14 @@ Estimate estimate_function(const Node& call, std::span<const Estimate> arguments
   if (is_one_of(name, {"lowerAscii", "upperAscii", "substring", "trim"})) return {scan_cost(first), first};
   if (name == "replace") return {scan_cost(2 * first), first};
   if (name == "split") return {scan_cost(2 * first), arguments.size() == 2 ? first : 0};
-  if (is_one_of(name, {"url", "format"})) return {scan_cost(first)};
+  if (is_one_of(name, {"url", "format"})) return {scan_cost(first), name == "format" ? kUnboundedSize : 0};
   if (is_one_of(name, {"isSorted", "sum", "min", "max", "indexOf", "lastIndexOf"})) {
     if (receiver->kind != Kind::list) return {scan_cost(first)};
     const Type* item = arguments[0].place ? arguments[0].place->element : nullptr;
     return {first * (1 + (is_text_type(item) ? scan_cost(estimate_at(item, 0).size) : 0))};
   }
   if (name.starts_with("sets.")) return {1 + first * second * (name == "sets.equivalent" ? 2 : 1)};
-  if (name == "string" && receiver->kind >= Kind::boolean && receiver->kind <= Kind::real)
-    return {1, kUnboundedSize};
+  if (gives_unbounded_text(call)) return {1, kUnboundedSize};
   return {is_one_of(name, {"join", "validate", "bytes", "string", "strings.quote"}) ? 0.0 : 1.0};
 }
 
@@ -67,6 +74,13 @@ class Estimator {
   explicit Estimator(std::span<const Type* const> variables) : places_(variables.begin(), variables.end()) {}
 
   Estimate estimate(const Node& node) {
+    Estimate whole = estimate_form(node);
+    whole.cost = std::min(whole.cost, kUnboundedSize);
+    return whole;
+  }
+
+ private:
+  Estimate estimate_form(const Node& node) {
     if (node.form == Form::variable) return estimate_at(places_[node.slot], 1);
     if (node.form == Form::loop) return loop(node);
     std::vector<Estimate> parts;
@@ -96,11 +110,13 @@ class Estimator {
     }
   }
 
- private:
   static Estimate access(const Node& node, const Type* place, double cost) {
     const Kind operand = node.children[0].type->kind;
     if (node.form == Form::select && operand != Kind::object && operand != Kind::map) return {cost};
     if (place == nullptr || node.is_optional || operand == Kind::optional) return {cost + 1};
+    // The server finds the bound of `map['key']`, but not of `map.key`.
+    if (node.form == Form::select && operand == Kind::map && is_text_type(node.type))
+      return {cost + 1, kUnboundedSize};
     return estimate_at(
         node.form == Form::index ? place->element : place->property(unescape_property(node.name)), cost + 1);
   }

@@ -141,6 +141,9 @@ Datum Evaluator::access(const Node& node) {
 
 Datum Evaluator::call(const Node& node) {
   if (node.overloads.empty()) return Datum::error("a function is not declared");
+  // The server settles this when it compiles, so an error on the left does not count.
+  if (node.name == "in" && node.children[1].form == Form::list && node.children[1].children.empty())
+    return Datum::of_bool(false);
   std::array<Datum, kMostArguments> arguments;
   for (std::size_t i = 0; i < node.children.size(); ++i) {
     const Datum argument = arguments[i] = evaluate(node.children[i]);

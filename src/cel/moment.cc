@@ -33,6 +33,19 @@ struct ZoneBlock {
   }
 };
 
+// 0 for a word that is no unit.
+std::uint64_t nanos_in_unit(const std::string& word) {
+  constexpr std::uint64_t kNanosInSecond = 1'000'000'000;
+  if (word == "ns" || word.starts_with("nano")) return 1;
+  if (is_one_of(word, {"us", "µs"}) || word.starts_with("micro")) return 1'000;
+  if (word == "ms" || word.starts_with("milli")) return 1'000'000;
+  if (word == "s" || word.starts_with("sec")) return kNanosInSecond;
+  if (word == "m" || word.starts_with("min")) return 60 * kNanosInSecond;
+  if (is_one_of(word, {"h", "hr"}) || word.starts_with("hour")) return 3600 * kNanosInSecond;
+  if (word == "d" || word.starts_with("day")) return 86'400 * kNanosInSecond;
+  return is_one_of(word, {"w", "wk"}) || word.starts_with("week") ? 604'800 * kNanosInSecond : 0;
+}
+
 }  // namespace
 
 std::optional<Moment> Moment::parse(std::string_view rfc3339) {
@@ -73,6 +86,27 @@ CivilTime CivilTime::at(std::int64_t seconds) {
           of_day / 3600,
           of_day / 60 % 60,
           of_day % 60};
+}
+
+std::optional<std::int64_t> parse_duration_field(std::string_view text) {
+  if (const auto plain = parse_duration(text)) return plain->count();
+  // Each whole number before a unit counts, and all else is passed over: `-1.5d` is five days.
+  const auto take_while = [&](bool (*belongs)(char)) {
+    const std::string_view taken(text.begin(), std::ranges::find_if_not(text, belongs));
+    text.remove_prefix(taken.size());
+    return taken;
+  };
+  std::optional<std::uint64_t> total;
+  while (!text.empty()) {
+    take_while([](char c) { return !is_digit(c); });
+    const std::optional<std::int64_t> count = parse_integer(take_while(is_digit));
+    take_while(is_space);
+    const std::uint64_t unit = nanos_in_unit(to_lower(take_while([](char c) {
+      return is_letter(c) || contains("µ", {&c, 1});
+    })));
+    if (count && unit != 0) total = total.value_or(0) + static_cast<std::uint64_t>(*count) * unit;
+  }
+  return total;
 }
 
 std::optional<std::int32_t> zone_offset(std::string_view name, std::int64_t seconds) {

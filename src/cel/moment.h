@@ -13,10 +13,12 @@ struct Moment {
   std::int32_t nanos = 0;
   std::int32_t zone = 0;  ///< Seconds east of UTC, as it was written. Only printing heeds it.
 
+  static constexpr std::int64_t kFirstSecond = -62'135'596'800;
+
   static std::optional<Moment> parse(std::string_view rfc3339);
 
   /// Within the years 1 to 9999.
-  [[nodiscard]] bool is_in_range() const { return seconds >= -62'135'596'800 && seconds <= 253'402'300'799; }
+  [[nodiscard]] bool is_in_range() const { return seconds >= kFirstSecond && seconds <= 253'402'300'799; }
   [[nodiscard]] std::string to_string() const;
 };
 
@@ -27,6 +29,9 @@ struct CivilTime {
   /// Sunday and the first of January count as 0.
   static CivilTime at(std::int64_t seconds);
 };
+
+/// The nanoseconds in a string whose schema has `format: duration`: `1h30m`, but also `2 weeks` or `1d12h`.
+std::optional<std::int64_t> parse_duration_field(std::string_view text);
 
 /// Seconds east of UTC in a zone such as `Europe/Oslo`, if this machine's zone files tell.
 std::optional<std::int32_t> zone_offset(std::string_view name, std::int64_t seconds);

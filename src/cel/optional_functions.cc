@@ -1,19 +1,18 @@
 #include "cel/collections.h"
 #include "cel/library.h"
+#include "cel/moment.h"
 
 namespace kfast::cel {
 namespace {
 
 Datum unless_zero(const Call& call) {
   const Datum& value = call[0];
-  if (value.layout() != nullptr || value.is(Kind::timestamp)) {
-    // On the server, the lists and maps of a manifest do not know that they are empty.
-    const bool is_doubtful = value.size() == 0 || value.is(Kind::timestamp);
-    return is_doubtful ? Datum::unchecked("it is unclear whether the value counts as zero")
-                       : call.workspace.some(value);
-  }
-  const bool has_zero = value.kind() <= Kind::duration;
-  const bool is_zero = value.is(Kind::real) ? value.real() == 0 : value.size() == 0;
+  // On the server, the lists and maps of a manifest do not know that they are empty.
+  const bool has_zero = value.kind() <= Kind::duration && value.layout() == nullptr;
+  const bool is_zero = value.is(Kind::real)        ? value.real() == 0
+                       : value.is(Kind::timestamp) ? value.unbox<Moment>().seconds == Moment::kFirstSecond &&
+                                                         value.unbox<Moment>().nanos == 0
+                                                   : value.size() == 0;
   return has_zero && is_zero ? Datum::none() : call.workspace.some(value);
 }
 

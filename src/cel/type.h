@@ -59,7 +59,7 @@ struct Type {
   Order order = Order::sequence;
   std::vector<std::string> list_keys;
   bool is_date = false;  ///< A timestamp that is written without a time of day.
-  /// The server adds to this object before rules see it, so only the fields at hand are known.
+  /// The server adds to this object before rules see it, so its size is not known.
   bool is_incomplete = false;
   // What the server reckons with when it estimates the cost of a rule.
   std::uint64_t max_size = 0;  ///< In bytes, items or entries.

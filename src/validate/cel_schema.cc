@@ -40,7 +40,9 @@ class TypeMaker {
   const cel::Type* make(Value schema, bool is_root = false) {
     const std::string_view name = schema["type"].text();
     if (schema["x-kubernetes-int-or-string"].is_true())
-      return types_.keep({.kind = Kind::dyn, .min_json_size = 1});
+      return types_.keep({.kind = Kind::dyn,
+                          .max_size = std::min(string_type(schema).max_size, kLongestString),
+                          .min_json_size = 1});
     if (name == "string") return types_.keep(string_type(schema));
     if (name == "boolean") return types_.keep({.kind = Kind::boolean, .min_json_size = 4});
     if (name == "integer" || name == "number") {

@@ -116,7 +116,7 @@ class Comparison:
                 self.record("FALSE REJECTION", rule, ours[i])
             else:
                 missed = "costly rules missed" if cost_factor(theirs[i]) else "bad rules missed"
-                self.record(missed, rule, theirs[i].partition("}: ")[2].partition("\n")[0])
+                self.record(missed, rule, theirs[i].split("}: ", 1)[-1].partition("\n")[0])
         return [rule for i, rule in enumerate(rules) if i not in theirs and i not in ours]
 
     def estimate(self, group, rules):
@@ -168,7 +168,7 @@ def main():
             group = f"s{arguments.seed}-{start}.cel.example.com"
             size = min(RULES_PER_CRD, arguments.count - start)
             rules = [cel_grammar.expression(rng, "bool", rng.randint(1, 5)) for _ in range(size)]
-            rules = comparison.compile(group, rules)
+            rules = comparison.compile(group, list(dict.fromkeys(rules)))
             comparison.estimate(group, rules)
             comparison.evaluate(group, rules, [cel_grammar.spec(rng) for _ in range(OBJECTS_PER_CRD)])
     for outcome, count in sorted(comparison.counts.items()):
