@@ -39,6 +39,7 @@ void Field::report(Severity severity, std::string message, std::string hint) con
   // Each report searches the tree, so a hopeless object must not make many.
   constexpr std::size_t kMostProblems = 100;
   std::vector<Problem>& problems = problems_->problems_;
+  if (severity == Severity::error) ++problems_->errors_;
   if (problems.size() >= kMostProblems && (severity != Severity::error || problems_->has_errors())) return;
   Problem problem{.severity = severity, .message = std::move(message), .hint = std::move(hint)};
   trace_path(problems_->root_, nearest_, problem);

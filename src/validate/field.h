@@ -37,6 +37,7 @@ class Problems {
 
   Value root_;
   std::vector<Problem> problems_;
+  std::size_t errors_ = 0;
 };
 
 /// A place in an object under check, whether or not a value stands there. Cheap to copy, and valid as
@@ -82,6 +83,8 @@ class Field {
     report(Severity::error, fmt::format(format, std::forward<Args>(args)...));
   }
   [[gnu::cold]] void report(Severity severity, std::string message, std::string hint = {}) const;
+  /// In the whole tree. For a check that makes sense only if the one before it found nothing.
+  [[nodiscard]] std::size_t errors_so_far() const { return problems_->errors_; }
 
  private:
   friend class Problems;

@@ -5,6 +5,7 @@
 
 #include "validate/cluster/kinds.h"
 #include "validate/config/kinds.h"
+#include "validate/crd/kinds.h"
 #include "validate/network/kinds.h"
 
 namespace kfast::rules {
@@ -13,6 +14,7 @@ const KindRules* find_rules(std::string_view group, std::string_view kind) {
   const std::vector<std::span<const KindRules>> families = {
       cluster::kinds(),
       config::kinds(),
+      crd::kinds(),
       network::kinds(),
   };
   for (const std::span<const KindRules> family : families) {

@@ -20,4 +20,8 @@ void require_list_or_wildcard(const Field& list);
 /// The Service behind a webhook or an extension API server.
 void check_service_reference(const Field& service);
 
+/// How to reach a webhook, and the versions of the review that it takes. A CRD's conversion has both too.
+void check_client_config(const Field& config);
+void check_review_versions(const Field& versions);
+
 }  // namespace kfast::rules::cluster

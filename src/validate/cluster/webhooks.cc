@@ -42,6 +42,15 @@ void check_webhook_url(const Field& field) {
   }
 }
 
+// The v1beta1 API allowed these, and an object that has them may keep them.
+bool has_unsafe_side_effects(Value webhooks) {
+  return std::ranges::any_of(webhooks.items(), [](Value webhook) {
+    return is_one_of(webhook["sideEffects"].text(), {"Some", "Unknown"});
+  });
+}
+
+}  // namespace
+
 void check_client_config(const Field& config) {
   if (config["url"].is_set() == config["service"].is_set())
     return config.reject("needs either url or service");
@@ -57,15 +66,6 @@ void check_review_versions(const Field& versions) {
     versions.reject("must have v1 or v1beta1");
   }
 }
-
-// The v1beta1 API allowed these, and an object that has them may keep them.
-bool has_unsafe_side_effects(Value webhooks) {
-  return std::ranges::any_of(webhooks.items(), [](Value webhook) {
-    return is_one_of(webhook["sideEffects"].text(), {"Some", "Unknown"});
-  });
-}
-
-}  // namespace
 
 void check_webhooks(const Subject& configuration) {
   const Field webhooks = configuration.object["webhooks"];
