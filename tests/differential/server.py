@@ -6,6 +6,7 @@ import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from http.client import RemoteDisconnected
 from urllib.parse import quote
 
 from schemas import Schema
@@ -104,7 +105,10 @@ class Server:
         if isinstance(metadata, dict) and isinstance(metadata.get("resourceVersion"), str):
             body = {**body, "metadata": {**metadata, "resourceVersion": ""}}  # As every client does.
         path = f"{self._collection(body)}?dryRun=All&fieldValidation=Strict"
-        status, answer = self._api.request("POST", path, body)
+        try:
+            status, answer = self._api.request("POST", path, body)
+        except RemoteDisconnected:  # As on a CRD with selectable fields and a broken schema.
+            return Verdict.refusal("", "the server's handler panics")
         if status < 300:
             return Verdict(Outcome.ACCEPTED)
         if not isinstance(answer, dict):
