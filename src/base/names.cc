@@ -76,4 +76,14 @@ bool is_path_segment(std::string_view text) {
   return text != "." && text != ".." && text.find_first_of("/%") == std::string_view::npos;
 }
 
+bool is_data_key(std::string_view text) {
+  const auto fits = [](char c) { return is_alphanumeric(c) || c == '-' || c == '_' || c == '.'; };
+  return !text.empty() && text.size() <= 253 && text != "." && !text.starts_with("..") &&
+         std::ranges::all_of(text, fits);
+}
+
+bool is_driver_name(std::string_view text) {
+  return text.size() <= 63 && (is_dns_subdomain(text) || is_dns_subdomain(to_lower(text)));
+}
+
 }  // namespace kfast

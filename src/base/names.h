@@ -23,4 +23,10 @@ bool is_label_value(std::string_view text);
 /// Fit to be one segment of a URL's path: not `.` or `..`, and without `/` and `%`.
 bool is_path_segment(std::string_view text);
 
+/// A key of a ConfigMap or a Secret.
+bool is_data_key(std::string_view text);
+
+/// The name of a storage or device driver: a DNS subdomain in any case, of at most 63 characters.
+bool is_driver_name(std::string_view text);
+
 }  // namespace kfast

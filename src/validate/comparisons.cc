@@ -1,35 +1,25 @@
 #include "validate/comparisons.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.h"
 
 namespace kfast::rules {
 namespace {
 
-// Short lists, which nearly all are, are searched without allocating; long ones in n log n.
-class SeenIdentities {
- public:
-  bool is_new(const Identity& identity) {
-    const auto end = first_.begin() + count_;
-    if (std::find(first_.begin(), end, identity) != end) return false;
-    if (count_ == first_.size()) return rest_.insert(identity).second;
-    first_[count_++] = identity;
-    return true;
-  }
-
- private:
-  std::array<Identity, 16> first_;
-  std::size_t count_ = 0;
-  std::set<Identity> rest_;
-};
-
 bool is_zero(Value value) {
   return value.text().empty() && value.number() == 0 && !value.is_true() && value.items().empty();
 }
 
 }  // namespace
+
+bool SeenIdentities::is_new(const Identity& identity) {
+  const auto end = first_.begin() + count_;
+  if (std::find(first_.begin(), end, identity) != end) return false;
+  if (count_ == first_.size()) return rest_.insert(identity).second;
+  first_[count_++] = identity;
+  return true;
+}
 
 bool lists(Value list, std::string_view text) {
   return std::ranges::any_of(list.items(), [&](Value item) { return item.text() == text; });

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 #include <string_view>
 
 #include "validate/field.h"
@@ -18,6 +19,18 @@ struct Identity {
   std::int64_t number = 0;
 
   auto operator<=>(const Identity&) const = default;
+};
+
+/// Short lists, which nearly all are, are searched without allocating; long ones in n log n.
+class SeenIdentities {
+ public:
+  /// Remembers it too.
+  bool is_new(const Identity& identity);
+
+ private:
+  std::array<Identity, 16> first_;
+  std::size_t count_ = 0;
+  std::set<Identity> rest_;
 };
 
 /// Rejects each item with the identity of an earlier one. `identify` gives nothing for an item that

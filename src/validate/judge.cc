@@ -7,6 +7,24 @@
 #include "validate/types.h"
 
 namespace kfast {
+namespace {
+
+// What the live object gets away with, by its age or by a feature gate, an update may keep.
+void forgive_old_problems(Problems& problems, std::size_t first, const rules::KindRules& kind,
+                          rules::Subject subject) {
+  Problems old(subject.old);
+  subject.object = old.root();
+  kind.check(subject);
+  const auto is_old = [&](const Problem& problem) {
+    return std::ranges::any_of(old.all(), [&](const Problem& other) {
+      return other.field == problem.field && other.message == problem.message;
+    });
+  };
+  std::vector<Problem>& all = problems.all();
+  all.erase(std::remove_if(all.begin() + static_cast<std::ptrdiff_t>(first), all.end(), is_old), all.end());
+}
+
+}  // namespace
 
 Judge::Judge(const Resource& resource, const KindSchema& schema, int minor)
     : resource_(resource),
@@ -45,6 +63,8 @@ void Judge::check_builtin(Problems& problems, std::string_view api_version, Valu
   const std::size_t certain = problems.all().size();
   const rules::Subject subject{object, api_version, minor_, live, schema_.root};
   if (rules_->check != nullptr) rules_->check(subject);
+  if (live.exists() && problems.all().size() > certain)
+    forgive_old_problems(problems, certain, *rules_, subject);
   if (rules_->check_update != nullptr && live.exists()) rules_->check_update(subject);
   if (minor_ <= kNewestMinor && minor_ >= kOldestMinor) return;
   for (Problem& problem : std::span(problems.all()).subspan(certain)) {

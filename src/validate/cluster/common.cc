@@ -10,10 +10,6 @@ bool holds_in_lower_case(bool (*holds)(std::string_view), std::string_view text)
   return holds(text) || holds(to_lower(text));
 }
 
-bool is_driver_name(std::string_view text) {
-  return text.size() <= 63 && holds_in_lower_case(is_dns_subdomain, text);
-}
-
 bool is_identifier(std::string_view text) {
   return !text.empty() && !is_digit(text[0]) &&
          std::ranges::all_of(text, [](char c) { return is_alphanumeric(c) || c == '_'; });

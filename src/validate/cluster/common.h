@@ -7,12 +7,8 @@ namespace kfast::rules::cluster {
 /// Whether `holds` is true of the text once it is in lower case.
 bool holds_in_lower_case(bool (*holds)(std::string_view), std::string_view text);
 
-bool is_driver_name(std::string_view text);
-
 /// Letters, digits and `_`, with no digit first.
 bool is_identifier(std::string_view text);
-
-constexpr TextRule kDriverName{is_driver_name, "at most 63 letters, digits, and inner dashes and dots"};
 
 /// A list that must have an item, and in which `*` must stand alone.
 void require_list_or_wildcard(const Field& list);

@@ -3,6 +3,7 @@
 #include "validate/cluster/kinds.h"
 #include "validate/comparisons.h"
 #include "validate/metadata.h"
+#include "validate/pod/pod.h"
 
 namespace kfast::rules::cluster {
 namespace {
@@ -47,7 +48,8 @@ void check_runtime_class(const Subject& runtime) {
   const Field scheduling = runtime.object["scheduling"];
   check_labels(scheduling["nodeSelector"]);
   check_unique(scheduling["tolerations"], "key, operator, value and effect", identify_toleration);
-  // PODS
+  pod::check_tolerations(scheduling["tolerations"]);
+  pod::check_overhead(runtime.object["overhead"]["podFixed"]);
 }
 
 void check_runtime_class_update(const Subject& runtime) {

@@ -8,14 +8,6 @@
 namespace kfast::rules::config {
 namespace {
 
-bool is_data_key(std::string_view key) {
-  const auto fits = [](char c) { return is_alphanumeric(c) || c == '-' || c == '_' || c == '.'; };
-  return !key.empty() && key.size() <= 253 && key != "." && !key.starts_with("..") &&
-         std::ranges::all_of(key, fits);
-}
-
-constexpr TextRule kDataKey{is_data_key,
-                            "at most 253 letters, digits, '-', '_' or '.', and not '.' or start with '..'"};
 constexpr std::size_t kMostDataBytes = 1 << 20;
 
 // Bytes are written in base64, or as a list of numbers.

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+
+#include "validate/rules.h"
+
+namespace kfast::rules {
+
+/// What differs between the servers that we know, each with the first minor version that has it under
+/// the default feature gates. An older server drops a feature's fields unseen.
+enum class Feature : std::uint8_t {
+  affinity_label_keys = 31,
+  job_success_policy = 31,
+  mutable_stateful_history_limit = 31,
+  recursive_read_only_mounts = 31,
+  job_managed_by = 32,
+  relaxed_env_names = 32,
+  shrinking_claims = 32,
+  checked_node_selector_values = 33,
+  checked_stateful_service_name = 33,
+  container_resizing = 33,
+  relaxed_dns_searches = 33,
+  selinux_change_policy = 33,
+  supplemental_groups_policy = 33,
+  user_namespaces = 33,
+  zero_sleep = 33,
+  checked_autoscaler_api_versions = 34,
+  checked_claim_templates = 34,
+  checked_stateful_pods = 34,
+  merged_spread_label_keys = 34,
+  no_devices_in_user_namespaces = 34,
+  pod_level_resources = 34,
+  resource_claims = 34,
+  volume_attributes_classes = 34,
+};
+
+constexpr bool has(const Subject& subject, Feature feature) {
+  return subject.minor >= static_cast<int>(feature);
+}
+
+/// For a field that leaves its parent invalid when it is dropped. Whoever writes such a field may well
+/// have its gate on, so this is only a warning.
+inline void warn_of_gate(const Field& field, std::string_view gate) {
+  field.report(Severity::warning, fmt::format("is refused unless the feature gate {} is on", gate));
+}
+
+}  // namespace kfast::rules

@@ -1,0 +1,52 @@
+#include "validate/members.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace kfast::rules {
+
+bool check_one_member(const Field& map, std::initializer_list<std::string_view> keys) {
+  std::string_view chosen;
+  for (const auto [key, field] : map.entries()) {
+    if (!field.is_set() || !is_one_of(key, keys)) continue;
+    if (!chosen.empty()) {
+      field.reject("is not allowed together with {}", chosen);
+      return false;
+    }
+    chosen = key;
+  }
+  if (chosen.empty()) map.reject("needs one of {}", join(keys, ", "));
+  return !chosen.empty();
+}
+
+void reject_unknown_name(const Field& name, Value list, std::string_view list_name) {
+  constexpr std::size_t kMostCandidates = 100;
+  std::vector<std::string_view> names;
+  for (const Value item : list.items().first(std::min(list.size(), kMostCandidates))) {
+    names.push_back(item["name"].text());
+  }
+  const std::string_view nearest = nearest_name(name.text(), names);
+  name.report(Severity::error,
+              fmt::format("\"{}\" is not among the {}", shortened(name.text(), 80), list_name),
+              nearest.empty() ? "" : fmt::format("did you mean {}?", nearest));
+}
+
+ItemIndex::ItemIndex(Value list, std::string_view key) : list_(list), key_(key) {
+  constexpr std::size_t kLongestUnindexed = 64;
+  if (list.size() <= kLongestUnindexed) return;
+  sorted_.assign(list.items().begin(), list.items().end());
+  std::ranges::sort(sorted_, {}, [&](Value item) { return item[key_].text(); });
+}
+
+Value ItemIndex::find(std::string_view text) const {
+  const auto text_of = [&](Value item) { return item[key_].text(); };
+  if (sorted_.empty()) {
+    const auto found = std::ranges::find(list_.items(), text, text_of);
+    return found == list_.items().end() ? Value() : *found;
+  }
+  const auto found = std::ranges::lower_bound(sorted_, text, {}, text_of);
+  return found == sorted_.end() || text_of(*found) != text ? Value() : *found;
+}
+
+}  // namespace kfast::rules

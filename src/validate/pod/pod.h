@@ -1,0 +1,21 @@
+#pragma once
+
+#include "validate/rules.h"
+
+// The pod spec, wherever it is embedded.
+namespace kfast::rules::pod {
+
+/// A PodTemplateSpec. `claim_templates` are a StatefulSet's, which become volumes of its pods.
+void check_template(const Field& pod_template, const Subject& owner, Value claim_templates = {});
+
+/// Only the labels and annotations of a PodTemplateSpec.
+void check_template_metadata(const Field& pod_template, const Subject& owner);
+
+// A RuntimeClass has these two as well.
+void check_tolerations(const Field& tolerations);
+void check_overhead(const Field& overhead);
+
+void check_pod(const Subject& subject);
+void check_pod_update(const Subject& subject);
+
+}  // namespace kfast::rules::pod

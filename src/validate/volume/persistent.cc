@@ -1,0 +1,83 @@
+#include "base/pieces.h"
+#include "base/text.h"
+#include "validate/changes.h"
+#include "validate/comparisons.h"
+#include "validate/features.h"
+#include "validate/node_selector.h"
+#include "validate/volume/common.h"
+#include "validate/volume/kinds.h"
+#include "value/json_writer.h"
+
+namespace kfast::rules::volume {
+namespace {
+
+bool is_root_path(std::string_view path) {
+  for (const std::string_view step : Pieces(path, '/')) {
+    if (!step.empty() && step != ".") return false;
+  }
+  return path.starts_with('/');
+}
+
+void check_only_source(const Field& spec, std::string_view volume_name) {
+  std::string_view chosen;
+  for (const auto [key, source] : spec.entries()) {
+    if (!source.is_set() || !is_storage_source(key)) continue;
+    if (!chosen.empty()) return source.reject("is not allowed together with {}", chosen);
+    chosen = key;
+    check_storage_source(key, source, {.is_persistent = true, .volume_name = volume_name});
+  }
+  if (chosen.empty()) spec.reject("needs a source such as csi, nfs or local");
+}
+
+void check_capacity(const Field& capacity) {
+  check_storage_size(capacity["storage"]);
+  for (const auto [name, size] : capacity.entries()) {
+    if (name != "storage") size.reject("is not allowed: a volume has only storage");
+  }
+}
+
+}  // namespace
+
+void check_persistent_volume(const Subject& volume) {
+  const Field spec = volume.object["spec"];
+  check_only_source(spec, volume.object["metadata"]["name"].text());
+  check_capacity(spec["capacity"]);
+  check_access_modes(spec["accessModes"]);
+  check_volume_mode(spec["volumeMode"]);
+  check_text(spec["storageClassName"], kDnsSubdomain);
+
+  const Field reclaim = spec["persistentVolumeReclaimPolicy"];
+  check_one_of(reclaim, {"Retain", "Delete", "Recycle"});
+  if (reclaim.text() == "Recycle" && is_root_path(spec["hostPath"]["path"].text())) {
+    reclaim.reject("may not be Recycle for a host's root directory");
+  }
+
+  const Field affinity = spec["nodeAffinity"];
+  if (spec["local"].is_set() && !affinity.is_set()) affinity.reject("is required for a local volume");
+  if (affinity.is_set() && require(affinity["required"])) check_node_selector(affinity["required"], volume);
+
+  if (has(volume, Feature::volume_attributes_classes)) {
+    check_text_if_set(spec["volumeAttributesClassName"], kDnsSubdomain);
+    if (!spec["csi"].is_set()) forbid(spec["volumeAttributesClassName"], "without csi");
+  }
+}
+
+void check_persistent_volume_update(const Subject& volume) {
+  const Field spec = volume.object["spec"];
+  const Value old = volume.old["spec"];
+  for (const Member& member : old.members()) {
+    if (!is_storage_source(member.name())) continue;
+    const bool may_gain_secret = !member.value["controllerExpandSecretRef"].is_set();
+    check_members_unchanged(spec[member.name()], member.value,
+                            {may_gain_secret ? "controllerExpandSecretRef" : ""});
+  }
+  check_unchanged(spec["volumeMode"], old["volumeMode"], "Filesystem");
+  // The server lets the old beta labels give way to their successors.
+  if (old["nodeAffinity"].is_set() && is_changed(spec["nodeAffinity"], old["nodeAffinity"]) &&
+      !contains(to_json(old["nodeAffinity"]), "beta.kubernetes.io/")) {
+    reject_change(spec["nodeAffinity"]);
+  }
+  if (old["volumeAttributesClassName"].is_set()) require(spec["volumeAttributesClassName"]);
+}
+
+}  // namespace kfast::rules::volume

@@ -1,0 +1,108 @@
+#include "base/text.h"
+#include "validate/changes.h"
+#include "validate/comparisons.h"
+#include "validate/features.h"
+#include "validate/metadata.h"
+#include "validate/workload/common.h"
+#include "validate/workload/kinds.h"
+#include "value/edit.h"
+
+namespace kfast::rules::workload {
+namespace {
+
+constexpr std::size_t kLongestLabel = 63;
+constexpr std::string_view kNameLabels[] = {"job-name", "batch.kubernetes.io/job-name"};
+constexpr std::string_view kUidLabels[] = {"controller-uid", "batch.kubernetes.io/controller-uid"};
+
+// Beside the server's own part, a selector may only test the labels that the server adds.
+bool selects_generated_labels(Value selector, std::string_view name) {
+  Arena arena;
+  MapBuilder labels;
+  for (const std::string_view key : kNameLabels) labels.add(key, name);
+  for (const std::string_view key : kUidLabels) labels.add(key, "not known yet");
+  return selects(selector, labels.build(arena));
+}
+
+// The server labels a new Job's pods with its name and its uid, and selects them by these.
+void check_generated_labels(const Field& spec, const Field& name) {
+  const Field labels = spec["template"]["metadata"]["labels"];
+  if (name.text().size() > kLongestLabel)
+    name.reject("becomes a label, and so may have at most 63 characters");
+  for (const auto [key, label] : labels.entries()) {
+    if (is_one_of(key, {kUidLabels[0], kUidLabels[1]})) {
+      label.report(Severity::error, "is set by the server", "remove it, or set spec.manualSelector");
+    } else if (is_one_of(key, {kNameLabels[0], kNameLabels[1]}) && label.text() != name.text()) {
+      label.reject("must be the Job's name");
+    }
+  }
+  const Field selector = spec["selector"];
+  if (selector.is_set() && !selects_generated_labels(selector.value(), name.text_or("not known yet"))) {
+    selector.report(Severity::error, "is set by the server", "remove it, or set spec.manualSelector");
+  }
+}
+
+// The pods of an Indexed Job are called NAME-INDEX.
+void check_host_names(const Field& name, std::int64_t completions) {
+  if (completions <= 0) return;
+  std::size_t size = name.text().size() + 2;
+  for (std::int64_t last = completions - 1; last >= 10; last /= 10) ++size;
+  if (size > kLongestLabel || contains(name.text(), ".")) {
+    name.reject("must make host names with each index: no dots, and at most 63 characters in all");
+  }
+}
+
+void check_completions_update(const Field& spec, Value old) {
+  const Field completions = spec["completions"];
+  const std::int64_t unset = spec["parallelism"].is_set() ? -1 : 1;
+  if (completions.integer(unset) == old["completions"].integer(-1)) return;
+  if (spec["completionMode"].text() != "Indexed") return reject_change(completions);
+  if (completions.integer(unset) != spec["parallelism"].integer(1)) {
+    completions.reject("can only change together with parallelism, to the same number");
+  }
+}
+
+void check_template_update(const Field& pod_template, Value old_job) {
+  const Value old = old_job["spec"]["template"];
+  const Field pod_spec = pod_template["spec"];
+  const std::string_view alias = pod_spec["serviceAccountName"].is_empty() ? "" : "serviceAccount";
+  if (!old_job["spec"]["suspend"].is_true() || old_job["status"]["startTime"].is_set()) {
+    check_members_unchanged(pod_template["metadata"], old["metadata"]);
+    return check_members_unchanged(pod_spec, old["spec"], {alias});
+  }
+  // A Job that has never run may still be steered to other nodes.
+  check_members_unchanged(pod_spec, old["spec"],
+                          {alias, "nodeSelector", "affinity", "tolerations", "schedulingGates"});
+  check_members_unchanged(pod_spec["affinity"], old["spec"]["affinity"], {"nodeAffinity"});
+}
+
+}  // namespace
+
+void check_job(const Subject& job) {
+  const Field spec = job.object["spec"];
+  const Field name = job.object["metadata"]["name"];
+  check_job_spec(spec, job, true);
+  check_label_selector(spec["selector"]);
+  if (spec["completionMode"].text() == "Indexed") check_host_names(name, spec["completions"].integer(1));
+  if (!spec["manualSelector"].is_true() && !job.old.exists()) return check_generated_labels(spec, name);
+  const Field labels = spec["template"]["metadata"]["labels"];
+  if (require(spec["selector"]) && !selects(spec["selector"].value(), labels.value())) {
+    labels.reject("must match spec.selector");
+  }
+}
+
+void check_job_update(const Subject& job) {
+  const Field spec = job.object["spec"];
+  const Value old = job.old["spec"];
+  check_selector_unchanged(job);
+  check_template_update(spec["template"], job.old);
+  check_completions_update(spec, old);
+  check_unchanged(spec["completionMode"], old["completionMode"], "NonIndexed");
+  if (spec["backoffLimitPerIndex"].integer(-1) != old["backoffLimitPerIndex"].integer(-1)) {
+    reject_change(spec["backoffLimitPerIndex"]);
+  }
+  check_members_unchanged(spec["podFailurePolicy"], old["podFailurePolicy"]);
+  if (has(job, Feature::job_success_policy)) check_unchanged(spec["successPolicy"], old["successPolicy"]);
+  if (has(job, Feature::job_managed_by)) check_unchanged(spec["managedBy"], old["managedBy"]);
+}
+
+}  // namespace kfast::rules::workload
