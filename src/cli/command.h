@@ -60,5 +60,6 @@ using Commands = std::vector<std::unique_ptr<Command>>;
 Commands all_commands();
 
 std::unique_ptr<Command> validate_command();
+std::unique_ptr<Command> node_check_command();
 
 }  // namespace kfast::cli

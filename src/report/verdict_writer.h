@@ -23,7 +23,8 @@ class VerdictWriter {
 /// `format` is text, json, junit, sarif or github.
 std::unique_ptr<VerdictWriter> make_verdict_writer(std::string_view format, Output& output);
 
-std::unique_ptr<VerdictWriter> make_json_writer(Output& output);
+/// `more_members` is JSON text to end the document with, a comma before each member.
+std::unique_ptr<VerdictWriter> make_json_writer(Output& output, std::string more_members = {});
 std::unique_ptr<VerdictWriter> make_junit_writer(Output& output);
 std::unique_ptr<VerdictWriter> make_sarif_writer(Output& output);
 std::unique_ptr<VerdictWriter> make_github_writer(Output& output);

@@ -7,7 +7,8 @@ namespace {
 
 class JsonVerdicts : public VerdictWriter {
  public:
-  explicit JsonVerdicts(Output& output) : output_(output) {
+  JsonVerdicts(Output& output, std::string more_members)
+      : output_(output), more_members_(std::move(more_members)) {
     output_.write(R"({"formatVersion":1,"findings":[)");
   }
 
@@ -23,19 +24,20 @@ class JsonVerdicts : public VerdictWriter {
     output_.write(fmt::format("\n],\"summary\":{{\"valid\":{},\"invalid\":{},\"skipped\":{}}}", summary.valid,
                               summary.invalid, summary.skipped));
     if (!summary.error.empty()) output_.write(",\"error\":" + to_json(Value::of_string(summary.error)));
-    output_.write("}\n");
+    output_.write(more_members_ + "}\n");
     return {};
   }
 
  private:
   Output& output_;
+  std::string more_members_;
   std::string_view separator_ = "\n";
 };
 
 }  // namespace
 
-std::unique_ptr<VerdictWriter> make_json_writer(Output& output) {
-  return std::make_unique<JsonVerdicts>(output);
+std::unique_ptr<VerdictWriter> make_json_writer(Output& output, std::string more_members) {
+  return std::make_unique<JsonVerdicts>(output, std::move(more_members));
 }
 
 MapBuilder location_json(const Location& location) {

@@ -1,0 +1,8 @@
+apiVersion: kops.k8s.io/v1alpha2
+kind: Cluster
+metadata:
+  name: shop.example.test
+spec:
+  kubernetesVersion: 1.34.1
+  kubelet:
+    anonymousAuth: false

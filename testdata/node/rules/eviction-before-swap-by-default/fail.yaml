@@ -1,0 +1,6 @@
+# expect: warning fail.yaml:2 threshold of 100Mi
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+failSwapOn: false
+memorySwap:
+  swapBehavior: LimitedSwap

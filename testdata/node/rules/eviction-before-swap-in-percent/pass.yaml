@@ -1,0 +1,9 @@
+# flags: --node-memory 16Gi --node-swap 4Gi
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+failSwapOn: false
+memorySwap:
+  swapBehavior: LimitedSwap
+mergeDefaultEvictionSettings: true
+evictionHard:
+  memory.available: 0.25%

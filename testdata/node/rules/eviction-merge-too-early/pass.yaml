@@ -1,0 +1,6 @@
+# flags: --kubernetes-version 1.33
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+evictionHard:
+  memory.available: 200Mi
+mergeDefaultEvictionSettings: true

@@ -1,0 +1,6 @@
+# expect: note fail.yaml:2 not checked: whether pods are evicted
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+failSwapOn: false
+memorySwap:
+  swapBehavior: LimitedSwap

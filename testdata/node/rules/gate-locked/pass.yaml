@@ -1,0 +1,5 @@
+# flags: --kubernetes-version 1.34
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+featureGates:
+  NodeSwap: true

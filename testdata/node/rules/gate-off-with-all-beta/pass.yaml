@@ -1,0 +1,9 @@
+# flags: --kubernetes-version 1.32
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+failSwapOn: false
+memorySwap:
+  swapBehavior: LimitedSwap
+featureGates:
+  AllBeta: false
+  NodeSwap: true

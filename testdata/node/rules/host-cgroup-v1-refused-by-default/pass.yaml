@@ -1,0 +1,3 @@
+# flags: --kubernetes-version 1.35
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration

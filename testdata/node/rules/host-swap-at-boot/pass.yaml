@@ -1,0 +1,2 @@
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration

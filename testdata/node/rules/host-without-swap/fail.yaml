@@ -1,0 +1,6 @@
+# expect: warning fail.yaml:6 the node has none
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+failSwapOn: false
+memorySwap:
+  swapBehavior: LimitedSwap

@@ -1,0 +1,12 @@
+# expect: error fail.yaml:11 put it in quotes
+# expect: error fail.yaml:12 neither true nor false
+apiVersion: kops.k8s.io/v1alpha2
+kind: Cluster
+metadata:
+  name: example.test
+spec:
+  kubernetesVersion: 1.34.1
+  kubelet:
+    featureGates:
+      NodeSwap: true
+      MemoryQoS: "yes"

@@ -1,0 +1,9 @@
+apiVersion: kops.k8s.io/v1alpha2
+kind: Cluster
+metadata:
+  name: example.test
+spec:
+  kubernetesVersion: 1.34.1
+  kubelet:
+    systemReservedCgroup: /system.slice
+    systemCgroups: /system.slice

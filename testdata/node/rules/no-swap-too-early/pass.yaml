@@ -1,0 +1,7 @@
+# flags: --kubernetes-version 1.30
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+featureGates:
+  NodeSwap: true
+memorySwap:
+  swapBehavior: NoSwap

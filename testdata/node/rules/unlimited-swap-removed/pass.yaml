@@ -1,0 +1,6 @@
+# flags: --kubernetes-version 1.30
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+failSwapOn: false
+memorySwap:
+  swapBehavior: LimitedSwap
