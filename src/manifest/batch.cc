@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "manifest/boundaries.h"
 #include "manifest/diagnosis.h"
+#include "value/block_yaml_reader.h"
 #include "value/edit.h"
 #include "value/json_reader.h"
 #include "value/yaml_reader.h"
@@ -22,6 +23,7 @@ class ChunkParser {
         builder_(batch.arena) {}
 
   void parse_yaml() {
+    BlockYamlReader fast_path(text_, builder_);
     for (std::size_t start = 0; start < text_.size();) {
       const MarkerLine line = next_marker(text_, start);
       const std::string_view document = text_.substr(start, line.start - start);
@@ -30,7 +32,9 @@ class ChunkParser {
         add_fault(line.start, "only a comment may follow `---` on its line",
                   "move the rest to the next line");
       } else if (!document.empty()) {
-        add_document(document, read_yaml(document, static_cast<std::uint32_t>(start), builder_));
+        const Value root = fast_path.read(start, line.start);
+        add_document(document,
+                     root.exists() ? root : read_yaml(document, static_cast<std::uint32_t>(start), builder_));
       }
       start = line.end;
     }

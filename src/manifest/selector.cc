@@ -71,7 +71,7 @@ class SelectorParser {
   }
 
   std::string word() {
-    const std::string_view found = rest_.substr(0, rest_.find_first_of("=!(),<> \t\r\n"));
+    const std::string_view found = rest_.substr(0, rest_.find_first_of("=!(),<> \t\r\n\v\f"));
     take(found);
     return std::string(found);
   }

@@ -28,9 +28,8 @@ std::optional<Value> json_number(std::string_view token) {
 // which has the same bytes as the padded one and may be that one itself.
 class JsonWalk {
  public:
-  JsonWalk(std::string_view text, const char* padded, std::uint32_t offset, std::string_view unwanted_key,
-           TreeBuilder& builder)
-      : text_(text), padded_(padded), offset_(offset), unwanted_key_(unwanted_key), builder_(builder) {}
+  JsonWalk(std::string_view text, const char* padded, std::uint32_t offset, TreeBuilder& builder)
+      : text_(text), padded_(padded), offset_(offset), builder_(builder) {}
 
   Parsed<Value> read(ondemand::parser& parser) {
     ondemand::document document;
@@ -152,7 +151,6 @@ class JsonWalk {
         if (!good(field.unescaped_key().get(unescaped))) return false;
         key = builder_.arena().copy(unescaped);
       }
-      if (!unwanted_key_.empty() && *key == unwanted_key_) continue;
       Value value;
       if (!read_value(field.value(), depth, value)) return false;
       builder_.add_member(placed(Value::of_string(*key), start), value);
@@ -164,7 +162,6 @@ class JsonWalk {
   std::string_view text_;
   const char* padded_;
   std::uint32_t offset_;
-  std::string_view unwanted_key_;
   TreeBuilder& builder_;
   simdjson::error_code error_ = simdjson::SUCCESS;
   std::size_t reached_ = 0;
@@ -185,17 +182,17 @@ Parsed<Value> JsonReader::read(std::string_view text, std::uint32_t offset, Tree
   if (!buffers_) buffers_ = std::make_unique<Buffers>();
   buffers_->padded.assign(text).append(simdjson::SIMDJSON_PADDING, ' ');
   builder.restart();
-  return JsonWalk(text, buffers_->padded.data(), offset, {}, builder).read(buffers_->parser);
+  return JsonWalk(text, buffers_->padded.data(), offset, builder).read(buffers_->parser);
 }
 
-Result<JsonDocument> JsonDocument::parse(std::string text, std::string_view unwanted_key) {
+Result<JsonDocument> JsonDocument::parse(std::string text) {
   JsonDocument document;
   const std::size_t size = text.size();
   document.text_ = std::make_unique<std::string>(std::move(text.append(simdjson::SIMDJSON_PADDING, ' ')));
   const std::string_view content(document.text_->data(), size);
   TreeBuilder builder(document.arena_);
   ondemand::parser parser;
-  const Parsed<Value> root = JsonWalk(content, content.data(), kNoOffset, unwanted_key, builder).read(parser);
+  const Parsed<Value> root = JsonWalk(content, content.data(), kNoOffset, builder).read(parser);
   if (!root) return fail("{} (at byte {})", root.error().message, root.error().offset);
   document.root_ = *root;
   return document;

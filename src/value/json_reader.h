@@ -29,8 +29,7 @@ class JsonDocument {
  public:
   JsonDocument() = default;
 
-  /// Members named `unwanted_key` are left out, wherever they stand.
-  static Result<JsonDocument> parse(std::string text, std::string_view unwanted_key = {});
+  static Result<JsonDocument> parse(std::string text);
 
   [[nodiscard]] Value root() const { return root_; }
   Value operator[](std::string_view key) const { return root_[key]; }

@@ -15,10 +15,7 @@ namespace {
 using RealLimits = std::numeric_limits<double>;
 
 Value yaml_word(std::string_view text) {
-  constexpr std::size_t kLongestWord = 5;
-  if (text.size() > kLongestWord) return {};
   if (text == "true" || text == "false") return Value::of_bool(text == "true");
-  if (text.size() > 1 && is_lower(text[0]) && !is_one_of(text, {"null", "yes", "off", "on", "no"})) return {};
   if (is_one_of(text, {"y", "Y", "yes", "Yes", "YES", "True", "TRUE", "on", "On", "ON"}))
     return Value::of_bool(true);
   if (is_one_of(text, {"n", "N", "no", "No", "NO", "False", "FALSE", "off", "Off", "OFF"})) {
@@ -106,7 +103,7 @@ bool is_written_as_integer(std::string_view text) {
 
 Value resolve_plain_scalar(std::string_view text) {
   if (text.empty()) return Value::null();
-  if (!may_be_typed(text[0])) return Value::of_string(text);
+  if (!may_be_typed(text)) return Value::of_string(text);
   const Value typed = is_letter(text[0]) || text[0] == '~' ? yaml_word(text) : yaml_number(text);
   return typed.exists() ? typed : Value::of_string(text);
 }

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "base/result.h"
+#include "base/text.h"
 #include "value/value.h"
 
 // kubectl's dialect of YAML 1.1: `yes` is true, `0755` is octal, dates stay strings.
@@ -12,26 +13,25 @@ namespace kfast {
 /// not finite, which callers must refuse, since JSON cannot hold them.
 Value resolve_plain_scalar(std::string_view text);
 
-/// False if the first character alone shows that the unquoted scalar is a string.
-constexpr bool may_be_typed(char first) {
-  switch (first) {
-    case 'y':
-    case 'Y':
+/// False if a glance shows that an unquoted scalar, which is not empty, is a string.
+constexpr bool may_be_typed(std::string_view text) {
+  const char first = text[0];
+  if (!is_letter(first))
+    return is_digit(first) || first == '-' || first == '+' || first == '.' || first == '~';
+  // Only short words can be null, true, false, yes, no, on or off. Two letters tell most others apart.
+  if (text.size() > 5) return false;
+  const int second = text.size() == 1 ? 0 : text[1] | 0x20;
+  switch (first | 0x20) {
     case 'n':
-    case 'N':
+      return second == 0 || second == 'o' || second == 'u';
     case 't':
-    case 'T':
+      return second == 'r';
     case 'f':
-    case 'F':
     case 'o':
-    case 'O':
-    case '~':
-    case '+':
-    case '-':
-    case '.':
+    case 'y':
       return true;
     default:
-      return first >= '0' && first <= '9';
+      return false;
   }
 }
 

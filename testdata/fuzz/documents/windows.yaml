@@ -1,0 +1,4 @@
+﻿{"apiVersion":"v1","kind":"A"}
+---
+apiVersion: v1
+kind: B
