@@ -24,6 +24,7 @@ from mutations import Mutator, walk  # noqa: E402
 from offline import judge_offline  # noqa: E402
 from server import Outcome, Server  # noqa: E402
 from tally import Tally  # noqa: E402
+from updates import Applier, compare_updates  # noqa: E402
 
 # Mutants that the server accepts are damaged further in later rounds, which leads away from the bases.
 ROUNDS = 5
@@ -48,6 +49,7 @@ def parse_arguments():
         type=Path,
         help="use this disposable server instead; the test CRDs are installed in it",
     )
+    add("--updates", action="store_true", help="store the bases, and compare both dry runs of apply instead")
     add("--kfast", default=os.environ.get("KFAST", ROOT / "build" / "kfast"))
     add("--min-caught", type=float, default=99, metavar="PERCENT")
     add("--examples", type=int, default=2, help="how many to print for each family")
@@ -96,9 +98,7 @@ def usable_bases(server, bases):
     return usable, not is_newest or len(usable) == len(bases)
 
 
-def compare_creates(server, bases, arguments, tally):
-    rng = random.Random(arguments.seed)
-    mutator = Mutator(rng, load_bases(arguments.objects))
+def compare_creates(server, rng, mutator, bases, arguments, tally):
     schemas = [server.schema(base.body) for base in bases]
     weights = [sum(1 for _ in walk(base.body)) ** 0.8 for base in bases]
     survivors = [[base] for base in bases]
@@ -133,7 +133,14 @@ def main():
         bases, bases_are_sound = usable_bases(server, load_bases(arguments.objects, arguments.only))
         if not bases:
             sys.exit("there is no base object to damage")
-        compare_creates(server, bases, arguments, tally)
+        rng = random.Random(arguments.seed)
+        mutator = Mutator(rng, load_bases(arguments.objects))
+        if arguments.updates:
+            compare_updates(
+                server, Applier(arguments.kfast, kubeconfig), mutator, bases, arguments.count, tally
+            )
+        else:
+            compare_creates(server, rng, mutator, bases, arguments, tally)
     tally.print_families(arguments.examples)
     tally.print_summary()
     if arguments.save:

@@ -84,6 +84,9 @@ class Server:
     def serves(self, body):
         return self._resource(body) is not None
 
+    def is_namespaced(self, body):
+        return self._resource(body)["namespaced"]
+
     def is_custom(self, body):
         return (body["apiVersion"], body["kind"]) in self._custom
 

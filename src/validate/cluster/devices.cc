@@ -95,9 +95,9 @@ void check_device_claim(const Field& devices) {
   }
   check_most_items(devices["constraints"], kMostDeviceEntries);
   for (const Field constraint : devices["constraints"].items()) {
-    // By default the server drops a constraint with this field.
-    if (constraint["distinctAttribute"].is_set()) continue;
-    require_text(constraint["matchAttribute"], kAttributeName);
+    const bool wants_distinct =
+        !constraint["matchAttribute"].is_set() && constraint["distinctAttribute"].is_set();
+    require_text(constraint[wants_distinct ? "distinctAttribute" : "matchAttribute"], kAttributeName);
     check_request_references(constraint["requests"], requests.value());
   }
   check_device_configs(devices["config"]);

@@ -29,6 +29,9 @@ void check_event(const Subject& event) {
     check_most_bytes(event.object[key], 128);
   }
   check_most_bytes(event.object["note"], 1024);
+  for (const auto [key, field] : event.object.entries()) {
+    if (key.starts_with("deprecated") && !is_equivalent(field.value(), {})) forbid(field, "in a new Event");
+  }
   const Field series = event.object["series"];
   if (series.is_set() && require(series["count"])) check_at_least(series["count"], 2);
   if (series.is_set()) require(series["lastObservedTime"]);
@@ -64,7 +67,8 @@ void check_csi_node(const Subject& node) {
 
 void check_volume_attachment(const Subject& attachment) {
   const Field spec = attachment.object["spec"];
-  require(spec["attacher"]);
+  require_text(spec["attacher"], kDriverName);
+  check_text_if_set(spec["source"]["persistentVolumeName"], kDnsSubdomain);
   require_text(spec["nodeName"], kDnsSubdomain);
   if (spec["source"]["persistentVolumeName"].is_set() == spec["source"]["inlineVolumeSpec"].is_set()) {
     spec["source"].reject("needs either persistentVolumeName or inlineVolumeSpec");
@@ -75,6 +79,8 @@ void check_resource_slice(const Subject& slice) {
   const Field spec = slice.object["spec"];
   require_text(spec["driver"], kDriverName);
   require(spec["pool"]["name"]);
+  if (require(spec["pool"]["resourceSliceCount"])) check_at_least(spec["pool"]["resourceSliceCount"], 1);
+  check_text(spec["nodeName"], kDnsSubdomain);
   check_unique(spec["devices"], "name");
   for (const Field device : spec["devices"].items()) require_text(device["name"], kDnsLabel);
 }

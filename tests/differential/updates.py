@@ -1,0 +1,74 @@
+"""Compares `apply --dry-run=client` with `--dry-run=server` on changes to objects that exist."""
+
+import re
+import subprocess
+import tempfile
+
+from bases import Case, copy_of
+from offline import write_lines
+from server import Outcome, Verdict
+
+# A stored APIService makes the server call out and its discovery stale; stored CRDs would be in use.
+NEVER_STORED = ("APIService", "CustomResourceDefinition")
+
+
+class Applier:
+    def __init__(self, kfast, kubeconfig):
+        self._command = [kfast, "apply", "--kubeconfig", kubeconfig]
+
+    def apply(self, bodies, dry_run="none"):
+        """One verdict for each object."""
+        with tempfile.NamedTemporaryFile("w", suffix=".json") as file, tempfile.TemporaryDirectory() as cache:
+            write_lines(file, bodies)
+            command = [*self._command, "--cache-dir", cache, f"--dry-run={dry_run}", "-f", file.name]
+            result = subprocess.run(command, capture_output=True, text=True)
+        error = rf"^{re.escape(file.name)}:(\d+):\d+: (?!warning: |note: )(?:\S+/\S*: )?(?:(\S+): )?(.*)"
+        errors = re.findall(error, result.stderr, re.MULTILINE)
+        if result.returncode != (1 if errors else 0):
+            raise RuntimeError(f"kfast ended with {result.returncode}: {result.stderr[-2000:]}")
+        verdicts = [Verdict(Outcome.ACCEPTED)] * len(bodies)
+        for line, field, message in reversed(errors):
+            verdicts[int(line) - 1] = Verdict.refusal(field, message)
+        return verdicts
+
+
+def store_bases(server, applier, bases):
+    """Creates each base, in a namespace of its own so that no quota or limit touches another."""
+    placed = []
+    for base in bases:
+        if base.kind in NEVER_STORED or "name" not in base.body["metadata"]:
+            continue
+        body = copy_of(base.body)
+        if server.is_namespaced(body):
+            body["metadata"]["namespace"] = namespace = f"differential-{len(placed)}"
+            server.store({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}})
+        placed.append(Case(base.origin, body))
+    verdicts = applier.apply([base.body for base in placed])
+    for base, verdict in zip(placed, verdicts, strict=True):
+        if verdict.outcome is not Outcome.ACCEPTED:
+            print(f"left out {base.origin} {base.kind}: {verdict.field}: {verdict.message}")
+    return [
+        base for base, verdict in zip(placed, verdicts, strict=True) if verdict.outcome is Outcome.ACCEPTED
+    ]
+
+
+def _identity(body):
+    metadata = body.get("metadata")
+    return (metadata.get("name"), metadata.get("namespace")) if isinstance(metadata, dict) else None
+
+
+def compare_updates(server, applier, mutator, bases, count, tally):
+    """A run names each object once, so it takes one mutant of every base."""
+    bases = store_bases(server, applier, bases)
+    schemas = [server.schema(base.body) for base in bases]
+    while count > 0 and bases:
+        pairs = [(base, mutator.mutant(base, schema)) for base, schema in zip(bases, schemas, strict=True)]
+        mutants = [mutant for base, mutant in pairs if _identity(mutant.body) == _identity(base.body)][:count]
+        if not mutants:
+            continue
+        bodies = [mutant.body for mutant in mutants]
+        for comparison in zip(
+            mutants, applier.apply(bodies, "server"), applier.apply(bodies, "client"), strict=True
+        ):
+            tally.add(*comparison)
+        count -= len(mutants)
