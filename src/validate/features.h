@@ -27,6 +27,7 @@ enum class Feature : std::uint8_t {
   checked_autoscaler_api_versions = 34,
   checked_claim_templates = 34,
   checked_stateful_pods = 34,
+  dropped_container_restart_policy = 34,
   merged_spread_label_keys = 34,
   no_devices_in_user_namespaces = 34,
   pod_level_resources = 34,

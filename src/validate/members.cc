@@ -32,21 +32,20 @@ void reject_unknown_name(const Field& name, Value list, std::string_view list_na
               nearest.empty() ? "" : fmt::format("did you mean {}?", nearest));
 }
 
-ItemIndex::ItemIndex(Value list, std::string_view key) : list_(list), key_(key) {
+ItemIndex::ItemIndex(Value list, NameOf name_of) : list_(list), name_of_(name_of) {
   constexpr std::size_t kLongestUnindexed = 64;
   if (list.size() <= kLongestUnindexed) return;
   sorted_.assign(list.items().begin(), list.items().end());
-  std::ranges::sort(sorted_, {}, [&](Value item) { return item[key_].text(); });
+  std::ranges::sort(sorted_, {}, name_of_);
 }
 
 Value ItemIndex::find(std::string_view text) const {
-  const auto text_of = [&](Value item) { return item[key_].text(); };
   if (sorted_.empty()) {
-    const auto found = std::ranges::find(list_.items(), text, text_of);
+    const auto found = std::ranges::find(list_.items(), text, name_of_);
     return found == list_.items().end() ? Value() : *found;
   }
-  const auto found = std::ranges::lower_bound(sorted_, text, {}, text_of);
-  return found == sorted_.end() || text_of(*found) != text ? Value() : *found;
+  const auto found = std::ranges::lower_bound(sorted_, text, {}, name_of_);
+  return found == sorted_.end() || name_of_(*found) != text ? Value() : *found;
 }
 
 }  // namespace kfast::rules

@@ -35,10 +35,13 @@ bool check_one_member(const Field& map, std::initializer_list<std::string_view> 
 /// Reports a name that no item of the list called `list_name` has, with the nearest one.
 void reject_unknown_name(const Field& name, Value list, std::string_view list_name);
 
-/// Finds the items of a list by the text under one key. Only a long list costs an index.
+/// Finds the items of a list by name. Only a long list costs an index.
 class ItemIndex {
  public:
-  explicit ItemIndex(Value list, std::string_view key = "name");
+  using NameOf = std::string_view (*)(Value item);
+
+  explicit ItemIndex(
+      Value list, NameOf name_of = [](Value item) { return item["name"].text(); });
 
   /// Absent if there is no such item.
   [[nodiscard]] Value find(std::string_view text) const;
@@ -46,7 +49,7 @@ class ItemIndex {
 
  private:
   Value list_;
-  std::string_view key_;
+  NameOf name_of_;
   std::vector<Value> sorted_;
 };
 

@@ -48,11 +48,11 @@ void check_container_profiles(const Field& container, const Field& annotations, 
   const std::string name(container["name"].text());
   const Field context = container["securityContext"];
   const std::string seccomp_key = std::string(kContainerSeccomp) + name;
-  if (annotations[seccomp_key].is_set())
+  if (annotations[seccomp_key].value().exists())
     check_agrees(annotations[seccomp_key], context["seccompProfile"], pod);
 
   const std::string app_armor_key = std::string(kAppArmorAnnotation) + name;
-  if (!annotations[app_armor_key].is_set() || pod.spec["os"]["name"].text() == "windows") return;
+  if (!annotations[app_armor_key].value().exists() || pod.spec["os"]["name"].text() == "windows") return;
   // In a Pod the annotation becomes the container's field, which outranks the pod's.
   const bool is_own =
       context["appArmorProfile"].is_set() || (pod.is_pod && !annotations[app_armor_key].is_empty());

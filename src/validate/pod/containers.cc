@@ -19,6 +19,7 @@ void check_message_policy(const Field& policy, const Container& /*container*/) {
 }
 
 void check_container_restart_policy(const Field& policy, const Container& container) {
+  if (container.pod.has(Feature::dropped_container_restart_policy)) return;
   if (container.is_init) {
     check_one_of_if_set(policy, {"Always"});
   } else {
@@ -79,7 +80,7 @@ void check_init_containers(const Field& containers, const Pod& pod) {
   for (const Field container : containers.items()) {
     const Field name = container["name"];
     if (!name.is_empty() && others.has(name.text())) name.reject("is also the name of a regular container");
-    if (!container["restartPolicy"].is_set()) forbid_sidecar_fields(container);
+    if (container["restartPolicy"].text() != "Always") forbid_sidecar_fields(container);
   }
 }
 

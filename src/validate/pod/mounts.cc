@@ -54,7 +54,8 @@ void check_mounts(const Field& mounts, const Container& container) {
 void check_devices(const Field& devices, const Container& container) {
   const Pod& pod = container.pod;
   const ItemIndex mounted_volumes(container.field["volumeMounts"].value());
-  const ItemIndex mount_paths(container.field["volumeMounts"].value(), "mountPath");
+  const ItemIndex mount_paths(container.field["volumeMounts"].value(),
+                              [](Value mount) { return mount["mountPath"].text(); });
   for (const Field device : devices.items()) {
     const Field name = device["name"];
     const Field path = device["devicePath"];

@@ -20,7 +20,11 @@ void check_dns_policy(const Field& policy, const Pod& pod) {
 }
 
 void check_object_name(const Field& name, const Pod& /*pod*/) { check_text(name, kDnsSubdomain); }
-void check_host_label(const Field& name, const Pod& /*pod*/) { check_text(name, kDnsLabel); }
+
+// A StatefulSet gives each pod its own.
+void check_host_label(const Field& name, const Pod& pod) {
+  if (pod.owner.object["kind"].text() != "StatefulSet") check_text(name, kDnsLabel);
+}
 
 void check_old_service_account(const Field& name, const Pod& pod) {
   if (pod.spec["serviceAccountName"].is_empty()) check_text(name, kDnsSubdomain);
@@ -116,7 +120,7 @@ Pod::Pod(const Field& holder, const Subject& subject, bool is_real, Value statef
       spec(holder["spec"]),
       is_pod(is_real),
       volumes(spec["volumes"].value()),
-      claim_templates(stateful_claims),
+      claim_templates(stateful_claims, [](Value claim) { return claim["metadata"]["name"].text(); }),
       resource_claims(spec["resourceClaims"].value()) {}
 
 void check_template(const Field& pod_template, const Subject& owner, Value claim_templates) {
