@@ -10,6 +10,7 @@ struct Amount {
   Quantity value;
   std::int64_t power_of_ten = 0;
   bool is_big = false;
+  bool is_sum = false;  ///< The server fails to compare one with `==` if it stands on the right.
 };
 
 }  // namespace kfast::cel

@@ -70,10 +70,11 @@ Datum equal_objects(Workspace& workspace, const Datum& left, const Datum& right)
       if (other.exists() && !agreement.add(equal_trees(workspace, member.value, other))) break;
       continue;
     }
-    // It also overlooks a field that is null on the left.
+    // It also overlooks a field that is null on the left. Before 1.34, that is a difference.
     const std::optional<Datum> value = look_up(workspace, left, Datum::of_string(member.name()));
     const std::optional<Datum> other = look_up(workspace, right, Datum::of_string(member.name()));
-    if (value && !agreement.add(other ? equal(workspace, *value, *other) : Datum::of_bool(false))) break;
+    if (!value && !workspace.is_before(34)) continue;
+    if (!agreement.add(value && other ? equal(workspace, *value, *other) : Datum::of_bool(false))) break;
   }
   return agreement.result();
 }
@@ -154,6 +155,10 @@ Datum equal(Workspace& workspace, const Datum& left, const Datum& right) {
       return Datum::of_bool(left.unbox<IpAddress>() == right.unbox<IpAddress>());
     case Kind::cidr:
       return Datum::of_bool(left.unbox<IpRange>() == right.unbox<IpRange>());
+    case Kind::quantity:
+      if (right.unbox<Amount>().is_sum)
+        return Datum::error("the server cannot compare a sum with ==; use compareTo()");
+      return Datum::of_bool(std::is_eq(compare(left, right)));
     case Kind::url:
       return left.text() == right.text() ? Datum::of_bool(true) : Datum::unchecked("URLs are compared");
     case Kind::string:

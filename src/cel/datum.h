@@ -91,7 +91,11 @@ class Workspace {
   /// Room for whatever the server's own limit for a rule, a million of its larger units, allows.
   static constexpr std::uint64_t kDefaultBudget = 4'000'000;
 
-  explicit Workspace(std::uint64_t budget = kDefaultBudget) : budget_(budget), arena_(512) {}
+  explicit Workspace(std::uint64_t budget = kDefaultBudget, int minor_version = INT32_MAX)
+      : budget_(budget), minor_version_(minor_version), arena_(512) {}
+
+  /// Whether to behave like a server older than 1.`minor`.
+  [[nodiscard]] bool is_before(int minor) const { return minor_version_ < minor; }
 
   /// False once the budget is overdrawn. Whatever is computed after that counts for nothing.
   bool spend(std::uint64_t units) {
@@ -121,6 +125,7 @@ class Workspace {
   Datum with_children(Kind kind, std::span<const Datum> children, const Type* layout);
 
   std::uint64_t budget_;
+  int minor_version_;
   std::uint64_t spent_ = 0;
   Arena arena_;
 };

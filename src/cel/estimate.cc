@@ -30,7 +30,7 @@ bool is_text_type(const Type* type) {
 
 bool gives_unbounded_text(const Node& call) {
   if (call.name == "string")
-    return !is_text_type(call.children[0].type) && call.children[0].type->kind != Kind::dyn;
+    return call.children[0].type->kind != Kind::bytes && call.children[0].type->kind != Kind::dyn;
   return is_text_type(call.type) &&
          is_one_of(call.name, {"value", "orValue", "charAt", "getScheme", "getHost", "getHostname", "getPort",
                                "getEscapedPath"});
@@ -114,8 +114,9 @@ class Estimator {
     const Kind operand = node.children[0].type->kind;
     if (node.form == Form::select && operand != Kind::object && operand != Kind::map) return {cost};
     if (place == nullptr || node.is_optional || operand == Kind::optional) return {cost + 1};
-    // The server finds the bound of `map['key']`, but not of `map.key`.
-    if (node.form == Form::select && operand == Kind::map && is_text_type(node.type))
+    // The server finds the bounds of `map['key']` and `a.__if__`, but not of `map.key` and `a.if`.
+    if (node.form == Form::select && (operand == Kind::map || is_reserved_word(node.name)) &&
+        is_text_type(node.type))
       return {cost + 1, kUnboundedSize};
     return estimate_at(
         node.form == Form::index ? place->element : place->property(unescape_property(node.name)), cost + 1);

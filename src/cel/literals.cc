@@ -18,6 +18,11 @@ Compiled<> check_same_types(const Node& node) {
     return child.may_be_left_out && child.type->element ? child.type->element : child.type;
   };
   for (std::size_t i = step; i < node.children.size(); ++i) {
+    const Datum& earlier = node.children[i - step].constant;
+    const Datum& later = node.children[i].constant;
+    if (earlier.is(Kind::type) && later.is(Kind::type) && earlier.integer() != later.integer()) {
+      return literal_fault(node.children[i], "a literal cannot hold the names of different types");
+    }
     if (is_same_type(type_at(i - step), type_at(i))) continue;
     return literal_fault(node.children[i], fmt::format("a literal mixes {} and {}",
                                                        shortened(to_string(*type_at(i - step)), 80),
@@ -43,7 +48,6 @@ Compiled<> check_template(const Node& text, const Node& values) {
 }
 
 Compiled<> check_constant_arguments(const Node& call) {
-  if (call.name == "format") return check_template(call.children[0], call.children[1]);
   if (takes_pattern(call.name) && !call.pattern && call.children[1].constant.is(Kind::string)) {
     const auto pattern = Pattern::compile(call.children[1].constant.text());
     if (!pattern)
@@ -60,12 +64,14 @@ Compiled<> check_constant_arguments(const Node& call) {
   return {};
 }
 
-Compiled<> check_literals_in(const Node& node, bool may_mix) {
+Compiled<> check_literals_in(const Node& node, int minor_version, bool may_mix) {
   const bool is_call = node.form == Form::call;
+  const bool is_format = is_call && node.name == "format";
   for (const Node& child : node.children) {
-    Compiled<> checked = check_literals_in(child, may_mix || (is_call && node.name == "format"));
+    Compiled<> checked = check_literals_in(child, minor_version, may_mix || is_format);
     if (!checked) return checked;
   }
+  if (is_format && minor_version >= 31) return check_template(node.children[0], node.children[1]);
   if (is_call) return check_constant_arguments(node);
   return !may_mix && (node.form == Form::list || node.form == Form::map) ? check_same_types(node)
                                                                          : Compiled<>();
@@ -73,6 +79,8 @@ Compiled<> check_literals_in(const Node& node, bool may_mix) {
 
 }  // namespace
 
-Compiled<> check_literals(const Node& root) { return check_literals_in(root, false); }
+Compiled<> check_literals(const Node& root, const Environment& environment) {
+  return check_literals_in(root, environment.minor_version, false);
+}
 
 }  // namespace kfast::cel

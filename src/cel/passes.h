@@ -14,7 +14,7 @@ void resolve_names(Node& root, std::span<const Variable> variables);
 Compiled<> check_types(Node& root, const Environment& environment, Types& types);
 
 /// What the server refuses in constants: mixed lists, and bad patterns, templates and conversions.
-Compiled<> check_literals(const Node& root);
+Compiled<> check_literals(const Node& root, const Environment& environment);
 
 double estimate_cost(const Node& root, std::span<const Type* const> variables);
 

@@ -8,9 +8,9 @@
 namespace kfast::cel {
 namespace {
 
-bool uses_slot(const Node& node, std::size_t slot) {
-  return (node.form == Form::variable && node.slot == slot) ||
-         std::ranges::any_of(node.children, [&](const Node& child) { return uses_slot(child, slot); });
+bool names_variable(const Node& node, std::string_view name) {
+  return (node.form == Form::variable && node.name == name) ||
+         std::ranges::any_of(node.children, [&](const Node& child) { return names_variable(child, name); });
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ Compiled<Program> Program::compile(std::string_view source, const Environment& e
   resolve_names(parts->root, environment.variables);
   if (environment.checks_types) {
     if (const auto typed = check_types(parts->root, environment, parts->types); !typed) return pass_on(typed);
-    if (const auto sound = check_literals(parts->root); !sound) return pass_on(sound);
+    if (const auto sound = check_literals(parts->root, environment); !sound) return pass_on(sound);
   }
   return Program(std::move(parts));
 }
@@ -40,7 +40,7 @@ Datum Program::evaluate(std::span<const Datum> values, Workspace& workspace) con
   return evaluate_node(parts_->root, values, workspace);
 }
 
-bool Program::uses(std::size_t variable) const { return uses_slot(parts_->root, variable); }
+bool Program::uses(std::string_view variable) const { return names_variable(parts_->root, variable); }
 
 const Type& Program::result_type() const { return *parts_->root.type; }
 

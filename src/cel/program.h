@@ -31,8 +31,8 @@ class Program {
   /// to the workspace and to the program.
   Datum evaluate(std::span<const Datum> values, Workspace& workspace) const;
 
-  /// Whether the expression names the environment's variable with this index.
-  [[nodiscard]] bool uses(std::size_t variable) const;
+  /// Whether the expression reads a variable of this name, even if it is one of its own.
+  [[nodiscard]] bool uses(std::string_view variable) const;
 
   // These two need the check of types.
   [[nodiscard]] const Type& result_type() const;

@@ -60,7 +60,7 @@ Datum quantity_sum(const Call& call) {
                              : left.value.sign() == 0 ? right.power_of_ten
                                                       : std::min(left.power_of_ten, right.power_of_ten);
   return quantity_of(call, {kSubtracts ? left.value - right.value : left.value + right.value, power,
-                            left.is_big || right.is_big});
+                            left.is_big || right.is_big, true});
 }
 
 Datum quantity_as_integer(const Call& call) {

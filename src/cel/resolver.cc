@@ -39,6 +39,7 @@ class Resolver {
     if (slot > 0) {
       node.form = Form::variable;
       node.slot = slot - 1;
+      node.name = name;
     } else if (const std::optional<Kind> kind = type_called(name)) {
       node.form = Form::constant;
       node.constant = Datum::of_type(*kind);

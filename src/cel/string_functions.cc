@@ -59,7 +59,8 @@ Datum index_of_part(const Call& call) {
     if (part.empty()) return call[2];
     if (call.integer(2) < 0) return outside_the_string();
     from = byte_offset(text, call.integer(2));
-    if (from >= text.size()) return Datum::of_integer(-1);
+    if (from >= text.size())
+      return call.workspace.is_before(32) ? outside_the_string() : Datum::of_integer(-1);
   }
   if (kIsLast && !call.workspace.spend_bytes(text.size() * (part.size() / 16)))
     return Workspace::over_budget();

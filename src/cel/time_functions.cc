@@ -85,6 +85,9 @@ void add_time_functions(Library& library) {
   library.add("timestamp", "(int) timestamp",
               [](const Call& call) { return timestamp_of(call, {call.integer(0)}); });
   library.add("duration", "(string) duration", duration_from_text);
+  // The server declares this one, but cannot run it.
+  library.add("duration", "(int) duration",
+              [](const Call&) { return Datum::error("an int is not a duration"); });
   library.add("+", "(timestamp, duration) timestamp",
               [](const Call& call) { return moved(call, call[0], call.integer(1)); });
   library.add("+", "(duration, timestamp) timestamp",

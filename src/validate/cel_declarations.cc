@@ -89,10 +89,10 @@ class DeclarationCheck {
     if (!self.is_visible()) return rule.reject("stands on a schema that gives no type to its values");
     const auto program = compile(rule, "rule", self, cel::Kind::boolean);
     if (!program) return;
-    if (program->uses(kOldSelf) && !around.has_old_self) {
+    if (program->uses("oldSelf") && !around.has_old_self) {
       rule["rule"].reject("cannot use oldSelf inside a list whose x-kubernetes-list-type is not map");
     }
-    if (!program->uses(kOldSelf) && rule["optionalOldSelf"].is_set()) {
+    if (!program->uses("oldSelf") && rule["optionalOldSelf"].is_set()) {
       rule["optionalOldSelf"].reject("is not allowed on a rule that does not use oldSelf");
     }
     const std::uint64_t most_in_a_request = kMaxRequestBytes / (self.min_json_size + 1);

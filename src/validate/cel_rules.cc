@@ -32,7 +32,7 @@ struct RuleSite {
 
 CompiledRule compile_rule(Value written, Value schema, const cel::Type* self, cel::Types& types) {
   CompiledRule rule{written, compile_for_rule(written["rule"].text(), written, self, types)};
-  rule.is_transition = rule.program && rule.program->uses(kOldSelf);
+  rule.is_transition = rule.program && rule.program->uses("oldSelf");
   if (const std::string_view source = written["messageExpression"].text(); !source.empty()) {
     if (auto message = compile_for_rule(source, written, self, types)) rule.message = std::move(*message);
   }
@@ -137,6 +137,8 @@ std::string broken_rule_message(const CompiledRule& rule, std::span<const cel::D
 // Applies the rules to one object.
 class RuleRun {
  public:
+  explicit RuleRun(int minor) : minor_(minor) {}
+
   void visit(const RuleSite& site, const Field& field, Value old, Ratchet& outer) {
     if (!field.is_set()) return;
     Ratchet own{field.value(), old, site.type};
@@ -161,11 +163,11 @@ class RuleRun {
     const bool old_is_optional = rule.written["optionalOldSelf"].is_true();
     if (rule.is_transition && !old.is_set() && !old_is_optional) return;
 
-    cel::Workspace workspace(std::min(budget_, cel::Workspace::kDefaultBudget));
+    cel::Workspace workspace(std::min(budget_, cel::Workspace::kDefaultBudget), minor_);
     const Value value = field.value();
     std::array<cel::Datum, 2> values = {cel::from_manifest(workspace, value, type), cel::Datum::none()};
-    if (old.is_set()) values[kOldSelf] = cel::from_manifest(workspace, old, type);
-    if (old.is_set() && old_is_optional) values[kOldSelf] = workspace.some(values[kOldSelf]);
+    if (old.is_set()) values[1] = cel::from_manifest(workspace, old, type);
+    if (old.is_set() && old_is_optional) values[1] = workspace.some(values[1]);
     const cel::Datum result = rule.program->evaluate(values, workspace);
 
     if (result.is(cel::Kind::unchecked)) {
@@ -190,6 +192,7 @@ class RuleRun {
     field.report(Severity::note, fmt::format("a rule is not checked ({}): {}", why, rule_summary(rule)));
   }
 
+  int minor_;
   std::uint64_t budget_ = kCelBudgetPerObject;
   std::vector<const CompiledRule*> noted_;
 };
@@ -208,9 +211,9 @@ CelRules::CelRules(Value schema) {
   compiled_ = std::move(compiled);
 }
 
-void CelRules::check(const Field& object, Value old) const {
+void CelRules::check(const Field& object, Value old, int minor) const {
   Ratchet none;
-  if (compiled_) RuleRun().visit(compiled_->root, object, old, none);
+  if (compiled_) RuleRun(minor).visit(compiled_->root, object, old, none);
 }
 
 }  // namespace kfast

@@ -15,8 +15,8 @@ class CelRules {
 
   /// Reports each rule that `object` breaks, and a note for each that cannot be evaluated. The object must
   /// have been pruned and given its defaults, and should fit its schema's types. `old` is the live object
-  /// on an update, else absent.
-  void check(const Field& object, Value old = {}) const;
+  /// on an update, else absent. `minor` is the server's version.
+  void check(const Field& object, Value old = {}, int minor = INT32_MAX) const;
 
  private:
   struct Compiled;

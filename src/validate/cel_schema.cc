@@ -83,14 +83,18 @@ class TypeMaker {
     const bool is_listed = is_string(properties["apiVersion"]) && is_string(properties["kind"]) &&
                            properties["metadata"]["type"].text() == "object" &&
                            is_string(in_metadata["name"]) && is_string(in_metadata["generateName"]);
-    const cel::Type* text = types_.keep(string_type({}));
-    cel::Type metadata = is_listed ? object_type(properties["metadata"], false)
-                                   : cel::Type{.kind = Kind::object,
-                                               .properties = {{"generateName", text}, {"name", text}},
-                                               .min_json_size = 2};
+    const auto text = [&](Value schema) {
+      return types_.keep(
+          {.kind = Kind::string, .max_size = string_type(schema).max_size, .min_json_size = 2});
+    };
+    cel::Type metadata{.kind = Kind::object,
+                       .properties = {{"generateName", text(in_metadata["generateName"])},
+                                      {"name", text(in_metadata["name"])}},
+                       .min_json_size = 2};
+    if (is_listed) metadata = object_type(properties["metadata"], false);
     metadata.is_incomplete = is_root;
-    object.properties = {{"apiVersion", is_listed ? make(properties["apiVersion"]) : text},
-                         {"kind", is_listed ? make(properties["kind"]) : text},
+    object.properties = {{"apiVersion", text(properties["apiVersion"])},
+                         {"kind", text(properties["kind"])},
                          {"metadata", types_.keep(std::move(metadata))}};
   }
 
@@ -125,6 +129,7 @@ std::optional<std::string> take_path_key(std::string_view& path) {
   if (!path.starts_with("['")) return std::nullopt;
   std::string key;
   for (path.remove_prefix(2); path.size() > 2 && path[0] != '\''; path.remove_prefix(1)) {
+    if (path[0] == '\\' && !contains("abfnrtv'\\", path.substr(1, 1))) return std::nullopt;
     if (path[0] == '\\') path.remove_prefix(1);
     key += path[0];
   }

@@ -23,7 +23,6 @@ const cel::Type* cel_type_of_resource(Value schema, cel::Types& types);
 /// Compiles a rule or its `messageExpression`, with `self` and `oldSelf` as variables 0 and 1.
 cel::Compiled<cel::Program> compile_for_rule(std::string_view source, Value rule, const cel::Type* self,
                                              cel::Types& types, int minor = INT32_MAX);
-constexpr std::size_t kOldSelf = 1;
 
 /// The keys in a `fieldPath` such as `.tls['secret.name']`, each of which `schema` must allow.
 Result<std::vector<std::string>> parse_field_path(std::string_view path, Value schema);

@@ -36,7 +36,7 @@ Judge::Judge(const Resource& resource, const KindSchema& schema, int minor)
 std::vector<Finding> Judge::check(const Object& manifest, Value candidate, Value live) const {
   Problems problems(candidate);
   if (schema_.is_custom) {
-    problems.all() = custom::check_resource(candidate, live, resource_, schema_);
+    problems.all() = custom::check_resource(candidate, live, resource_, schema_, minor_);
   } else {
     check_builtin(problems, manifest.api_version, live);
   }

@@ -80,6 +80,7 @@ TEST(CelTypes, AreCheckedAsByTheServer) {
       {"true ? 1 : null", "refused"},
       {"[1, 'a']", "refused"},
       {"[1, dyn(2)]", "refused"},
+      {"type(1) in [int, string]", "refused"},
       {"[[1], []]", "[[1], []]"},
       {"'%s %s'.format([1, 'a'])", "1 a"},
       {"1 && true", "refused"},

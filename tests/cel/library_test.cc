@@ -97,6 +97,7 @@ TEST(CelLibrary, Quantities) {
       {"quantity('1k').add(2).sub(quantity('1')).asInteger() + sign(quantity('-1m'))", "1000"},
       {"quantity('250m').asApproximateFloat()", "0.25"},
       {"quantity('1K')", "error"},
+      {"quantity('2') == quantity('1').add(1)", "error"},
       {"quantity('1e99') == quantity('1e98')", "unchecked"},
   });
 }

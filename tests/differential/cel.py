@@ -168,7 +168,11 @@ def main():
             group = f"s{arguments.seed}-{start}.cel.example.com"
             size = min(RULES_PER_CRD, arguments.count - start)
             rules = [cel_grammar.expression(rng, "bool", rng.randint(1, 5)) for _ in range(size)]
-            rules = comparison.compile(group, list(dict.fromkeys(rules)))
+            try:
+                rules = comparison.compile(group, list(dict.fromkeys(rules)))
+            except ConnectionError:  # Some rules make the compiler in 1.32 panic.
+                comparison.record("batches that the server gave up on")
+                continue
             comparison.estimate(group, rules)
             comparison.evaluate(group, rules, [cel_grammar.spec(rng) for _ in range(OBJECTS_PER_CRD)])
     for outcome, count in sorted(comparison.counts.items()):

@@ -115,6 +115,18 @@ TEST(CelRules, DoNotGuessWhatTheServerAddsToMetadata) {
   EXPECT_EQ(cel_report(problems), "note : a rule is not checked (the server adds to the metadata): m");
 }
 
+TEST(CelRules, FollowTheVersionOfKubernetes) {
+  Trees trees;
+  const CelRules rules(schema_with_v(
+      trees,
+      "{type: object, properties: {a: {type: string, nullable: true}}, RULES: [{rule: self == self}]}"));
+  for (const int minor : {33, 34}) {
+    Problems problems(trees("{v: {a: null}}"));
+    rules.check(problems.root(), {}, minor);
+    EXPECT_EQ(problems.has_errors(), minor == 33);
+  }
+}
+
 TEST(CelRules, CompareWithTheOldValue) {
   const std::string growing = keyed_list_with("self > oldSelf");
   EXPECT_EQ(cel_verdict(growing, "[{k: a, num: 1}]"), "");

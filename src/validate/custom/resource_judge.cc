@@ -74,20 +74,21 @@ bool check_as_written(const Field& object, const Stored& stored, Value live, con
   return !stored.has_too_many_defaults;
 }
 
-void check_as_stored(const Field& object, const Stored& stored, Value old, const KindSchema& schema) {
+void check_as_stored(const Field& object, const Stored& stored, Value old, const KindSchema& schema,
+                     int minor) {
   const Schema& root = *schema.root;
   const Fit fit = check_keywords(object, root, {old, &root});
   if (fit == Fit::fits) check_scale(object, schema.crd_version["subresources"]["scale"]);
   if (stored.embeds_resources) check_embedded_resources(object, root);
   // An object that has repeats already may keep them, and gain more.
   if (!old.exists() || !has_repeated_items(old, root)) check_list_types(object, root);
-  if (fit != Fit::misshapen) cel_rules_of(schema).check(object, old);
+  if (fit != Fit::misshapen) cel_rules_of(schema).check(object, old, minor);
 }
 
 }  // namespace
 
 std::vector<Problem> check_resource(Value candidate, Value live, const Resource& resource,
-                                    const KindSchema& schema) {
+                                    const KindSchema& schema, int minor) {
   Arena arena;
   const Stored stored = store(arena, candidate, schema);
   Problems written(candidate);
@@ -97,7 +98,7 @@ std::vector<Problem> check_resource(Value candidate, Value live, const Resource&
   Value object = with_generated_name(arena, stored.object);
   if (resource.has_status) object = with(arena, object, "status", old["status"]);
   Problems kept(object);
-  check_as_stored(kept.root(), stored, old, schema);
+  check_as_stored(kept.root(), stored, old, schema, minor);
 
   std::vector<Problem> problems = std::move(written.all());
   for (Problem& problem : kept.all()) {

@@ -10,6 +10,6 @@ namespace kfast::custom {
 
 /// What the server would refuse in a custom resource. `live` is absent on a create.
 std::vector<Problem> check_resource(Value candidate, Value live, const Resource& resource,
-                                    const KindSchema& schema);
+                                    const KindSchema& schema, int minor);
 
 }  // namespace kfast::custom
