@@ -15,12 +15,22 @@ std::unique_ptr<RE2> compile_with_re2(std::string source) {
   return std::make_unique<RE2>(source, RE2::Quiet);
 }
 
+// RE2 has `\C` for any byte, which the server's dialect lacks.
+bool has_byte_escape(std::string_view source) {
+  for (std::size_t at = source.find('\\'); at < source.size() - 1; at = source.find('\\', at + 2)) {
+    if (source[at + 1] == 'C') return !contains(source, "\\Q");
+  }
+  return false;
+}
+
 }  // namespace
 
 Pattern::Pattern(std::string_view source) : compiled_(compile_with_re2(std::string(source))) {}
 Pattern::~Pattern() = default;
 
 Compiled<std::shared_ptr<const Pattern>> Pattern::compile(std::string_view source) {
+  if (has_byte_escape(source))
+    return tl::unexpected(Fault{0, "bad regular expression: invalid escape sequence: \\C"});
   auto pattern = std::make_shared<const Pattern>(source);
   const RE2& compiled = *pattern->compiled_;
   if (compiled.ok()) return pattern;

@@ -33,7 +33,12 @@ for _tag in ("timestamp", "value"):
 
 def copy_of(value):
     """A deep copy in which no two places share a node, as they would after a YAML alias."""
-    return json.loads(json.dumps(value))
+    return json.loads(json.dumps(value), parse_float=_as_kubectl_sends)
+
+
+def _as_kubectl_sends(text):
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**63 else number
 
 
 def load_bases(folder, pattern=""):

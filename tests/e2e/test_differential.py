@@ -7,12 +7,17 @@ from pathlib import Path
 TESTER = Path(__file__).parents[1] / "differential" / "run.py"
 
 
-def run_tester(*arguments):
+def run_tester(*arguments, tester=TESTER):
     result = subprocess.run(
-        [sys.executable, TESTER, "--seed", "1", *arguments], capture_output=True, text=True
+        [sys.executable, tester, "--seed", "1", *arguments], capture_output=True, text=True
     )
     assert result.returncode == 0, result.stdout + result.stderr
 
 
 def test_validate_agrees_with_the_server_on_damaged_objects(plane, kfast_binary):
     run_tester("--kubeconfig", plane.kubeconfig, "--kfast", kfast_binary, "--count", "3000")
+
+
+def test_validate_agrees_with_the_server_on_random_schemas(plane, kfast_binary):
+    arguments = ["--kubeconfig", plane.kubeconfig, "--kfast", kfast_binary, "--count", "150"]
+    run_tester(*arguments, tester=TESTER.with_name("custom.py"))

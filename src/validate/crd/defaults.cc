@@ -52,7 +52,7 @@ class DefaultsCheck {
     if (!way_from_resource_.empty()) {
       check_as_part_of_resource(field);
     } else if (custom::check_decoding(field, shape, object_meta_, Severity::warning)) {
-      custom::check_embedded_resources(field, compiled);
+      custom::check_embedded_resources(field, compiled, is_resource);
     }
     if (field.errors_so_far() == errors) custom::check_keywords_of_default(field, compiled);
     if (field.errors_so_far() == errors && has_cel_rules(schema.value())) check_against_cel(schema);

@@ -24,12 +24,46 @@ void forbid_keywords(const Field& schema, std::initializer_list<std::string_view
   }
 }
 
-// The server overlooks what only documents a schema, and what it has dropped as unknown.
+// Whether the schema has a keyword that counts for its structure, apart from `keywords`. Examples and
+// links do not count, nor does what the server drops as unknown.
 bool says_more_than(Value schema, std::initializer_list<std::string_view> keywords) {
+  const auto counts = [](std::string_view keyword) {
+    return keyword.starts_with("x-kubernetes-") || is_one_of(keyword, {"type",
+                                                                       "format",
+                                                                       "title",
+                                                                       "description",
+                                                                       "nullable",
+                                                                       "default",
+                                                                       "enum",
+                                                                       "pattern",
+                                                                       "minimum",
+                                                                       "maximum",
+                                                                       "exclusiveMinimum",
+                                                                       "exclusiveMaximum",
+                                                                       "multipleOf",
+                                                                       "minLength",
+                                                                       "maxLength",
+                                                                       "minItems",
+                                                                       "maxItems",
+                                                                       "minProperties",
+                                                                       "maxProperties",
+                                                                       "required",
+                                                                       "properties",
+                                                                       "additionalProperties",
+                                                                       "items",
+                                                                       "allOf",
+                                                                       "anyOf",
+                                                                       "oneOf",
+                                                                       "not"});
+  };
   return std::ranges::any_of(schema.members(), [&](const Member& each) {
-    return !is_one_of(each.name(), keywords) && !is_one_of(each.name(), {"example", "externalDocs"}) &&
-           is_given(each.name(), each.value);
+    return counts(each.name()) && !is_one_of(each.name(), keywords) && is_given(each.name(), each.value);
   });
+}
+
+// In an alternative, the server takes `additionalProperties: false` for nothing.
+bool speaks_of_other_keys(Value branch) {
+  return branch["additionalProperties"].is_map() || branch["additionalProperties"].is_true();
 }
 
 // What holds for every schema, in an alternative or not.
@@ -58,7 +92,8 @@ void check_common_keywords(const Field& schema, const Schema& compiled) {
 // The one place where an alternative may name a type.
 bool is_integer_or_string(Value branches) {
   const auto is_just = [](Value branch, std::string_view type) {
-    return branch["type"].text() == type && !says_more_than(branch, {"type"});
+    return branch["type"].text() == type && !says_more_than(branch, {"type", "additionalProperties"}) &&
+           !speaks_of_other_keys(branch);
   };
   return branches.items().size() == 2 && is_just(branches.items()[0], "integer") &&
          is_just(branches.items()[1], "string");
@@ -88,8 +123,7 @@ void check_branch(const Field& branch, const Schema* compiled, bool may_offer_ty
                    "x-kubernetes-list-type", "x-kubernetes-list-map-keys", "x-kubernetes-map-type",
                    "x-kubernetes-validations"},
                   kInBranch);
-  if (branch["additionalProperties"].value() != Value::of_bool(false))
-    forbid(branch["additionalProperties"], kInBranch);
+  if (speaks_of_other_keys(branch.value())) forbid(branch["additionalProperties"], kInBranch);
   if (branch["properties"]["metadata"].value().exists())
     branch["properties"]["metadata"].reject("is not allowed {}", kInBranch);
   check_branches_of(branch, *compiled, false, may_offer_types);

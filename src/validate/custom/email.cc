@@ -1,45 +1,98 @@
+#include "base/ip.h"
 #include "base/text.h"
 #include "validate/custom/formats.h"
 
 namespace kfast::custom {
 namespace {
 
-bool is_atom_character(char c) {
-  return static_cast<unsigned char>(c) >= 0x80 || is_alphanumeric(c) ||
-         contains("!#$%&'*+-/=?^_`{|}~", {&c, 1});
-}
+bool is_visible(char c) { return static_cast<unsigned char>(c) > ' ' && c != '\x7f'; }
+bool is_word_character(char c) { return is_visible(c) && !contains("()<>[]:;@\\,\"", {&c, 1}); }
 
-bool is_dotted_atoms(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(split(text, '.'), [](std::string_view atom) {
-    return !atom.empty() && std::ranges::all_of(atom, is_atom_character);
-  });
-}
+// Reads RFC 5322 as far as the server does. After a `take_` that fails, the position is undefined.
+class MailReader {
+ public:
+  explicit MailReader(std::string_view text) : rest_(text) {}
 
-std::string_view without_blanks(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
+  bool is_one_address() { return take_address(true) && skip_comments() && rest_.empty(); }
 
-bool is_bare_address(std::string_view text) {
-  const auto [local, domain] = cut(without_blanks(text), '@');
-  return is_dotted_atoms(local) && is_dotted_atoms(without_blanks(domain));
-}
+ private:
+  bool take_address(bool may_be_group) {
+    const std::string_view start = rest_;
+    if (take_mailbox()) return true;
+    rest_ = start;
+    skip_blanks();
+    if (!rest_.starts_with('<') && !take_name()) return false;
+    if (may_be_group && take(':')) return take_address(false) && skip_comments() && take(';');
+    return take('<') && take_mailbox() && take('>');
+  }
+
+  bool take_mailbox() {
+    skip_blanks();
+    if (rest_.starts_with("\"\"") || !(rest_.starts_with('"') ? take_quoted() : take_dotted()) || !take('@'))
+      return false;
+    skip_blanks();
+    if (!take('[')) return take_dotted();
+    const std::string_view address = rest_.substr(0, rest_.find(']'));
+    rest_.remove_prefix(address.size());
+    return take(']') && IpAddress::parse(address.starts_with("IPv6:") ? address.substr(5) : address);
+  }
+
+  bool take_name() {
+    bool has_word = false;
+    while (rest_.starts_with('"') ? take_quoted() : !take_word().empty()) {
+      has_word = true;
+      if (!skip_comments()) return false;
+    }
+    return has_word;
+  }
+
+  bool take_dotted() {
+    const std::string_view word = take_word();
+    return !word.empty() && !word.starts_with('.') && !word.ends_with('.') && !contains(word, "..");
+  }
+
+  std::string_view take_word() {
+    const std::string_view word(rest_.begin(), std::ranges::find_if_not(rest_, is_word_character));
+    rest_.remove_prefix(word.size());
+    return word;
+  }
+
+  bool take_quoted() {
+    take('"');
+    while (!take('"')) {
+      take('\\');
+      if (rest_.empty() || !(is_visible(rest_[0]) || rest_[0] == ' ' || rest_[0] == '\t')) return false;
+      rest_.remove_prefix(1);
+    }
+    return true;
+  }
+
+  // And the blanks around them. False if one is left open.
+  bool skip_comments() {
+    for (skip_blanks(); take('('); skip_blanks()) {
+      for (std::size_t depth = 1; depth > 0; rest_.remove_prefix(1)) {
+        const bool is_escaped = take('\\');
+        if (rest_.empty()) return false;
+        if (!is_escaped && rest_[0] == '(') ++depth;
+        if (!is_escaped && rest_[0] == ')') --depth;
+      }
+    }
+    return true;
+  }
+
+  void skip_blanks() { rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t"), rest_.size())); }
+
+  bool take(char wanted) {
+    if (!rest_.starts_with(wanted)) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
+
+  std::string_view rest_;
+};
 
 }  // namespace
 
-bool is_email_address(std::string_view text) {
-  if (!contains(text, "@")) return false;
-  // Quotes, comments, groups and literal domains are rare, and servers differ about them.
-  if (contains(text, "\"") || contains(text, "(") || contains(text, "@[") ||
-      (contains(text, ":") && contains(text, ";")))
-    return true;
-  const auto [name, rest] = cut(without_blanks(text), '<');
-  if (rest.empty()) return is_bare_address(text);
-  const auto is_name_character = [](char c) {
-    return is_atom_character(c) || c == '.' || c == ' ' || c == '\t';
-  };
-  return std::ranges::all_of(name, is_name_character) && rest.ends_with('>') &&
-         is_bare_address(rest.substr(0, rest.size() - 1));
-}
+bool is_email_address(std::string_view text) { return MailReader(text).is_one_address(); }
 
 }  // namespace kfast::custom

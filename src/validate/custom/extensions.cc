@@ -43,9 +43,20 @@ void check_unique_items(const Field& list, const Schema& schema) {
   }
 }
 
+// At the root the server mends these; in an embedded resource it judges them.
+void check_manager_entry(const Field& entry) {
+  if (rules::require(entry["operation"])) rules::check_one_of(entry["operation"], {"Apply", "Update"});
+  rules::check_one_of(entry["fieldsType"], {"FieldsV1"});
+}
+
+void check_resource_keys(const Field& resource) {
+  if (!resource.value().is_map()) return;
+  for (const std::string_view key : {"apiVersion", "kind", "metadata"})
+    check_embedded_field(key, resource[key]);
+}
+
 void check_if_embedded(const Field& field, const Schema& schema) {
-  if (!schema.is_embedded_resource || !field.value().is_map()) return;
-  for (const std::string_view key : {"apiVersion", "kind", "metadata"}) check_embedded_field(key, field[key]);
+  if (schema.is_embedded_resource) check_resource_keys(field);
 }
 
 }  // namespace
@@ -54,13 +65,15 @@ void check_list_types(const Field& field, const Schema& schema) {
   visit_containers(field, schema, check_unique_items);
 }
 
-void check_embedded_resources(const Field& field, const Schema& schema) {
+void check_embedded_resources(const Field& field, const Schema& schema, bool is_resource) {
+  if (is_resource && !schema.is_embedded_resource) check_resource_keys(field);
   visit_containers(field, schema, check_if_embedded);
 }
 
 void check_embedded_field(std::string_view key, const Field& field) {
   if (key == "metadata") {
     rules::check_metadata(field, rules::kPathSegment, true, {.needs_name = false, .keeps_generation = true});
+    for (const Field entry : field["managedFields"].items()) check_manager_entry(entry);
   } else if (!rules::require(field)) {
     return;
   } else if (key == "kind") {

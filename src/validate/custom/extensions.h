@@ -10,7 +10,8 @@ namespace kfast::custom {
 void check_list_types(const Field& field, const Schema& schema);
 
 /// Each embedded resource has an `apiVersion`, a `kind` and sound metadata, whose types must be right.
-void check_embedded_resources(const Field& field, const Schema& schema);
+/// With `is_resource`, the field is one itself, whatever its schema says.
+void check_embedded_resources(const Field& field, const Schema& schema, bool is_resource = false);
 
 /// One of those three fields.
 void check_embedded_field(std::string_view key, const Field& field);

@@ -94,9 +94,7 @@ class KeywordCheck {
     if (value.is_null()) {
       if (schema.is_nullable || type == any) return true;
     } else if (type == any) {
-      if (is_sequence || !has_format() ||
-          (value.is_number() && is_one_of(schema.format, {"int64", "float64"})))
-        return true;
+      if (is_sequence || !has_format()) return true;
     } else if (is_of_type(value, type)) {
       return true;
     } else if (is_sequence && type != integer && type != number && type != int_or_string && has_format()) {

@@ -10,20 +10,25 @@
 namespace kfast::custom {
 namespace {
 
-// For an integer the server cuts the fraction off a bound or a factor.
-std::int64_t truncated(double number) {
+// For an integer the server cuts the fraction off a bound or a factor. What it makes of one beyond
+// 64 bits depends on its processor.
+std::optional<std::int64_t> truncated(double number) {
   constexpr double kBeyondIntegers = 0x1p63;
-  if (std::abs(number) < kBeyondIntegers) return static_cast<std::int64_t>(number);
-  return number < 0 ? INT64_MIN : INT64_MAX;
+  return std::abs(number) < kBeyondIntegers ? std::optional(static_cast<std::int64_t>(number)) : std::nullopt;
 }
 
 std::partial_ordering compare_to_bound(Value number, double bound) {
-  if (number.is_integer()) return number.integer() <=> truncated(bound);
-  return number.number() <=> bound;
+  if (!number.is_integer()) return number.number() <=> bound;
+  const std::optional<std::int64_t> whole = truncated(bound);
+  if (!whole) return std::partial_ordering::unordered;
+  return number.integer() <=> *whole;
 }
 
 bool is_multiple(Value number, double factor) {
-  if (number.is_integer()) return truncated(factor) > 0 && number.integer() % truncated(factor) == 0;
+  if (number.is_integer()) {
+    const std::int64_t whole = truncated(factor).value_or(1);
+    return whole > 0 && number.integer() % whole == 0;
+  }
   return factor > 0 && is_nearly_whole(factor < 1 ? 1 / factor * number.number() : number.number() / factor);
 }
 
@@ -31,7 +36,7 @@ std::string demand_with(std::string_view words, double operand, Value number) {
   if (!number.is_integer() || std::trunc(operand) == operand)
     return fmt::format("{} {}", words, format_real(operand));
   return fmt::format("{} {}, which for a whole number the server cuts to {}", words, format_real(operand),
-                     truncated(operand));
+                     truncated(operand).value_or(0));
 }
 
 }  // namespace
