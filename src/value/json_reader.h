@@ -32,6 +32,8 @@ class JsonDocument {
   static Result<JsonDocument> parse(std::string text);
 
   [[nodiscard]] Value root() const { return root_; }
+  /// What was parsed, with some blanks after it.
+  [[nodiscard]] std::string_view text() const { return text_ ? *text_ : std::string_view(); }
   Value operator[](std::string_view key) const { return root_[key]; }
 
  private:

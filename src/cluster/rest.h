@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "cluster/client.h"
+#include "cluster/status.h"
+#include "schema/resource.h"
+#include "value/json_reader.h"
+
+namespace kfast {
+
+/// Objects of one resource in one namespace, which is empty for a cluster-scoped resource.
+struct Collection {
+  const Resource* resource = nullptr;
+  std::string_view namespace_name;
+
+  [[nodiscard]] std::string path() const;
+  [[nodiscard]] std::string path_of(std::string_view name) const;
+  auto operator<=>(const Collection&) const = default;
+};
+
+/// `/api/v1` or `/apis/apps/v1`.
+std::string api_path(std::string_view api_version);
+
+/// Adds `key=value` to the query of a path, unless the value is empty.
+void add_query(std::string& path, std::string_view key, std::string_view value);
+
+template <class T>
+using Answer = tl::expected<T, Refusal>;
+
+/// The body of a successful response.
+Answer<JsonDocument> parse_answer(Response response);
+
+Task<Answer<JsonDocument>> get_json(Client& client, std::string path, std::string_view accept = kJson);
+
+/// The document's root is absent if the object does not exist.
+Task<Answer<JsonDocument>> get_object(Client& client, Collection collection, std::string_view name,
+                                      bool must_finish = false);
+
+struct Listing {
+  Collection collection;
+  std::string label_selector;
+  std::string field_selector;
+  bool is_metadata_only = false;
+  std::size_t first_page = 500;
+  /// Gets each object, with its apiVersion and kind. After an expired token the list starts over, so
+  /// an object may come twice.
+  std::function<void(Value)> on_object;
+  /// Asked between pages, with the number of objects left if the server tells it. May be empty.
+  std::function<bool(std::optional<std::size_t>)> wants_more;
+
+  [[nodiscard]] std::string path() const;
+};
+
+/// The resourceVersion to watch from; empty if `wants_more` ended it early.
+Task<Answer<std::string>> list_objects(Client& client, const Listing& listing);
+
+/// Reports changes after `resource_version` for some seconds, or until `is_enough`. A deleted object
+/// comes with `is_gone`. Gives the version to go on from; empty if the caller must list again.
+Task<Answer<std::string>> watch_objects(Client& client, const Listing& listing, std::string resource_version,
+                                        const std::function<void(Value, bool is_gone)>& on_change,
+                                        const std::function<bool()>& is_enough);
+
+}  // namespace kfast

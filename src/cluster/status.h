@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cluster/http.h"
+
+namespace kfast {
+
+/// Why a request failed, from the server's Status object or else from what there is.
+struct Refusal {
+  struct Cause {
+    std::string field;
+    std::string message;
+  };
+
+  int status = 0;  ///< 0 if there was no whole answer.
+  std::string reason;
+  /// Without the copy of the whole object that the server puts into some messages.
+  std::string message;
+  std::vector<Cause> causes;
+
+  static Refusal of(const Response& response);
+
+  /// The path of the first field that it blames, or empty.
+  [[nodiscard]] std::string field() const;
+  [[nodiscard]] bool is_webhook_failure() const;
+};
+
+/// The path in `unknown field "spec.x"` or `Go struct field DeploymentSpec.spec.x of`, or empty.
+std::string field_named_in(std::string_view message);
+
+/// The message with `...` for each value that the server quotes back and that is longer than `longest`.
+std::string without_quoted_values(std::string_view message, std::size_t longest);
+
+}  // namespace kfast

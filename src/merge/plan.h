@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+#include "schema/cache.h"
+#include "schema/resource.h"
+
+namespace kfast {
+
+constexpr std::string_view kStrategicPatchType = "application/strategic-merge-patch+json";
+constexpr std::string_view kMergePatchType = "application/merge-patch+json";
+constexpr std::string_view kApplyPatchType = "application/apply-patch+yaml";
+
+struct PlanOptions {
+  bool overwrite = true;
+  /// For a diff: the last-applied annotation stays as it is, and a patch holds only for this live object.
+  bool is_preview = false;
+  /// The manager of a server-side apply that the user asked for; empty for client-side apply.
+  std::string_view server_side_manager;
+};
+
+/// What one object needs. Its values refer to the arena, the manifest and the live object.
+struct Plan {
+  enum class Action : std::uint8_t { nothing, create, patch, server_side_apply };
+
+  Action action = Action::nothing;
+  Value body;
+  std::string_view patch_type;
+  /// What the server would be asked to store, before its defaults.
+  Value result;
+  /// Whether that differs from the live object, as far as can be told here.
+  bool changes = false;
+  /// The object is applied server-side because it is, or once was, too large for the annotation.
+  bool is_oversized = false;
+  std::vector<std::string> warnings;
+};
+
+/// The text of the last-applied annotation for a manifest.
+std::string last_applied_text(Value manifest);
+
+/// A pure function that apply, both dry runs and diff share. `live` is absent if the object does not
+/// exist; `schema` is needed only if it does, and without one the kind is patched like a custom one.
+Result<Plan> plan_object(Arena& arena, Value manifest, Value live, const Resource& resource,
+                         const KindSchema* schema, const PlanOptions& options);
+
+}  // namespace kfast

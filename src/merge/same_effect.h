@@ -1,0 +1,22 @@
+#pragma once
+
+#include "schema/schema.h"
+
+namespace kfast {
+
+enum class Sureness : std::uint8_t {
+  /// Enough to leave a write out.
+  certain,
+  /// Enough for the word that a dry run prints: it also counts on the server's usual defaults.
+  likely,
+};
+
+/// Whether the server, given `patched` for a built-in kind, would store what it has in `live` already.
+/// It rewrites quantities, and drops nulls and empty lists and maps.
+bool stores_the_same(Value live, Value patched, const Schema* schema, Sureness sureness);
+
+/// `patched` with what the server does not let a write change put back, and with a Secret's
+/// `stringData` moved into its `data`.
+Value as_accepted(Arena& arena, Value patched, Value live, bool has_status_subresource);
+
+}  // namespace kfast

@@ -1,0 +1,174 @@
+#include <algorithm>
+
+#include "merge/keyed_list.h"
+#include "merge/strategic_patch.h"
+#include "value/edit.h"
+
+namespace kfast {
+namespace {
+
+class StrategicDiff {
+ public:
+  explicit StrategicDiff(Arena& arena) : arena_(arena) {}
+
+  Result<StrategicPatch> run(Value original, Value modified, Value live, const Schema& schema) {
+    const Value patch = diff_map(original, modified, live, &schema, false);
+    if (error_) return tl::unexpected(*error_);
+    return StrategicPatch{patch, rebuilds_a_list_};
+  }
+
+ private:
+  Value diff_map(Value original, Value modified, Value live, const Schema* schema, bool retains_keys) {
+    MapBuilder patch;
+    for (const Member& member : original.members()) {
+      if (!modified[member.name()].exists()) patch.add(member.key, Value::null());
+    }
+    for (const auto& [key, value] : modified.members()) {
+      const Value current = live[key.text()];
+      if (value.type() != current.type() || !(value.is_map() || value.is_list())) {
+        if (value != current) patch.add(key, value);
+        continue;
+      }
+      const Property property = property_of(schema, key.text());
+      if (value.is_map() ? property.replaces : !property.merges) {
+        if (value != current) patch.add(key, value);
+      } else if (value.is_list()) {
+        diff_merged_list(patch, key, {original[key.text()], value, current}, property);
+      } else if (const Value inner =
+                     diff_map(original[key.text()], value, current, property.schema, property.retains_keys);
+                 inner.size() > 0) {
+        patch.add(key, inner);
+      }
+    }
+    if (retains_keys) add_retained_keys(patch, modified, live);
+    return patch.build(arena_);
+  }
+
+  void add_retained_keys(MapBuilder& patch, Value modified, Value live) {
+    const auto is_extra = [&](const Member& member) {
+      return member.value.is_set() && !modified[member.name()].exists();
+    };
+    if (patch.empty() && std::ranges::none_of(live.members(), is_extra)) return;
+    std::vector<Value> keys;
+    for (const Member& member : modified.members()) {
+      if (member.value.is_set()) keys.push_back(member.key);
+    }
+    std::ranges::sort(keys, {}, &Value::text);
+    if (!keys.empty()) patch.add(kRetainKeys, Value::of_list(arena_, keys));
+  }
+
+  struct Versions {
+    Value original;
+    Value modified;
+    Value live;
+  };
+
+  void diff_merged_list(MapBuilder& patch, Value key, const Versions& lists, const Property& property) {
+    if (!property.merge_key.empty() && !have_merge_keys(lists.modified, property)) return;
+    const KeyedList original(lists.original.items(), property);
+    const KeyedList modified(lists.modified.items(), property);
+    const KeyedList live(lists.live.items(), property);
+    if (!property.merge_key.empty() && shares_merge_keys(original, modified, live))
+      return rebuild_list(patch, key, lists, property);
+
+    std::vector<Value> changes;
+    bool is_in_order = modified.size() == live.size();
+    for (std::size_t i = 0; i < modified.size(); ++i) {
+      is_in_order = is_in_order && modified.key(i) == live.key(i);
+      const Value change =
+          diff_item({original.find(modified.key(i)), modified.item(i), live.find(modified.key(i))}, property);
+      if (change.exists() && !modified.is_repeat(i)) changes.push_back(change);
+    }
+    std::vector<Value> removals;
+    for (std::size_t i = 0; i < original.size(); ++i) {
+      const Value name = name_of(original.item(i), property);
+      if (modified.index_of(original.key(i)) || name.size() != (property.merge_key.empty() ? 0U : 1U))
+        continue;
+      (name.is_map() ? changes : removals)
+          .push_back(name.is_map() ? with(arena_, name, kDirective, Value::of_string("delete")) : name);
+    }
+    if (!changes.empty()) patch.add(key, Value::of_list(arena_, changes));
+    if (!removals.empty())
+      patch.add(directive_for(kDeleteScalarsPrefix, key), Value::of_list(arena_, removals));
+    if (modified.size() == 0 || (is_in_order && changes.empty() && removals.empty())) return;
+    std::vector<Value> order;
+    for (std::size_t i = 0; i < modified.size(); ++i) {
+      if (!modified.is_repeat(i)) order.push_back(name_of(modified.item(i), property));
+    }
+    patch.add(directive_for(kSetOrderPrefix, key), Value::of_list(arena_, order));
+  }
+
+  // Absent if nothing changes.
+  Value diff_item(const Versions& item, const Property& list) {
+    if (!item.live.exists()) return item.modified;
+    if (list.merge_key.empty()) return {};
+    const Value change =
+        diff_map(item.original, item.modified, item.live, list.schema->items, list.retains_keys);
+    return change.size() == 0 ? Value() : with(arena_, change, list.merge_key, item.modified[list.merge_key]);
+  }
+
+  // What stands for an item in a directive.
+  Value name_of(Value item, const Property& list) {
+    return list.merge_key.empty() ? item
+                                  : MapBuilder().add(list.merge_key, item[list.merge_key]).build(arena_);
+  }
+
+  std::string_view directive_for(std::string_view prefix, Value key) {
+    return arena_.copy(fmt::format("{}{}", prefix, key.text()));
+  }
+
+  bool have_merge_keys(Value items, const Property& list) {
+    if (std::ranges::all_of(items.items(), [&](Value item) { return item[list.merge_key].exists(); }))
+      return true;
+    error_ = Error{fmt::format("each item of {} needs the merge key \"{}\"", list.name, list.merge_key)};
+    return false;
+  }
+
+  // Twins that only others added are none of our business.
+  static bool shares_merge_keys(const KeyedList& original, const KeyedList& modified, const KeyedList& live) {
+    for (const KeyedList* list : {&original, &modified, &live}) {
+      for (std::size_t i = 0; i < list->size(); ++i) {
+        if (list->is_repeat(i) && (original.index_of(list->key(i)) || modified.index_of(list->key(i))))
+          return true;
+      }
+    }
+    return false;
+  }
+
+  void rebuild_list(MapBuilder& patch, Value key, const Versions& lists, const Property& property) {
+    const KeyedList original(lists.original.items(), property, true);
+    const KeyedList modified(lists.modified.items(), property, true);
+    const KeyedList live(lists.live.items(), property, true);
+    std::vector<PlacedItem> ours;
+    for (std::size_t i = 0; i < modified.size(); ++i) {
+      const Value current = live.find(modified.key(i));
+      const Value change = diff_item({original.find(modified.key(i)), modified.item(i), current}, property);
+      ours.push_back(
+          {change.exists() ? apply_strategic_patch(arena_, current, change, property.schema->items) : current,
+           live.index_of(modified.key(i))});
+    }
+    std::vector<PlacedItem> others;
+    for (std::size_t i = 0; i < live.size(); ++i) {
+      if (!original.index_of(live.key(i)) && !modified.index_of(live.key(i)))
+        others.push_back({live.item(i), i});
+    }
+    std::vector<Value> items = interleave(ours, others);
+    if (std::ranges::equal(items, lists.live.items())) return;
+    rebuilds_a_list_ = true;
+    items.push_back(MapBuilder().add(kDirective, "replace").build(arena_));
+    patch.add(key, Value::of_list(arena_, items));
+  }
+
+  Arena& arena_;
+  std::optional<Error> error_;
+  bool rebuilds_a_list_ = false;
+};
+
+}  // namespace
+
+Result<StrategicPatch> three_way_strategic_patch(Arena& arena, Value original, Value modified, Value live,
+                                                 const Schema& schema) {
+  return StrategicDiff(arena).run(original, modified, live, schema);
+}
+
+}  // namespace kfast
