@@ -23,14 +23,27 @@ std::string encode_base64(std::string_view bytes) {
   return text;
 }
 
+bool is_base64(std::string_view text) {
+  std::size_t digits = 0;
+  std::size_t padding = 0;
+  for (const char c : text) {
+    if (padding == 0 && (is_alphanumeric(c) || c == '+' || c == '/')) {
+      ++digits;
+    } else if (c == '=') {
+      ++padding;
+    } else if (c != '\n' && c != '\r') {
+      return false;
+    }
+  }
+  return padding <= 2 && (digits + padding) % 4 == 0;
+}
+
 std::optional<std::string> decode_base64(std::string_view text) {
+  // OpenSSL takes blanks at the ends and padding anywhere; the server does not.
+  if (!is_base64(text)) return std::nullopt;
   std::string digits(text);
   std::erase_if(digits, [](char c) { return c == '\n' || c == '\r'; });
-  // OpenSSL takes blanks at the ends and padding anywhere; the server does not.
   const std::size_t padding = digits.ends_with("==") ? 2 : digits.ends_with('=') ? 1 : 0;
-  const auto is_base64_digit = [](char c) { return is_alphanumeric(c) || c == '+' || c == '/'; };
-  const std::string_view unpadded(digits.data(), digits.size() - padding);
-  if (digits.size() % 4 != 0 || !std::ranges::all_of(unpadded, is_base64_digit)) return std::nullopt;
   std::string bytes(digits.size() / 4 * 3, '\0');
   EVP_DecodeBlock(as_writable_bytes(bytes), as_bytes(digits), static_cast<int>(digits.size()));
   bytes.resize(bytes.size() - padding);

@@ -9,6 +9,7 @@ namespace kfast {
 std::string encode_base64(std::string_view bytes);
 
 /// Standard padded base64. Line breaks are skipped, as the API server skips them.
+bool is_base64(std::string_view text);
 std::optional<std::string> decode_base64(std::string_view text);
 
 std::string encode_hex(std::string_view bytes);

@@ -86,4 +86,13 @@ bool is_driver_name(std::string_view text) {
   return text.size() <= 63 && (is_dns_subdomain(text) || is_dns_subdomain(to_lower(text)));
 }
 
+bool holds_in_lower_case(bool (*holds)(std::string_view), std::string_view text) {
+  if (holds(text)) return true;
+  std::array<char, 253 + 1 + 63> lower;  // The longest qualified name.
+  if (text.size() > lower.size()) return false;
+  std::ranges::transform(text, lower.begin(),
+                         [](char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; });
+  return holds({lower.data(), text.size()});
+}
+
 }  // namespace kfast

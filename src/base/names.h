@@ -29,4 +29,7 @@ bool is_data_key(std::string_view text);
 /// The name of a storage or device driver: a DNS subdomain in any case, of at most 63 characters.
 bool is_driver_name(std::string_view text);
 
+/// Whether the text has one of these shapes once it is in lower case.
+bool holds_in_lower_case(bool (*holds)(std::string_view), std::string_view text);
+
 }  // namespace kfast

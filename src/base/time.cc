@@ -61,6 +61,8 @@ std::optional<std::chrono::nanoseconds> parse_duration(std::string_view text) {
 std::optional<Timestamp> parse_timestamp(std::string_view text) {
   using namespace std::chrono;
   constexpr std::string_view kShape = "9999-99-99T99:99:99";
+  // The server takes an hour of one digit too.
+  if (starts_like(text, "9999-99-99T9:")) return parse_timestamp(std::string(text).insert(11, "0"));
   if (!starts_like(text, kShape)) return std::nullopt;
   const year_month_day date{year(number_at(text, 0, 4)), month(number_at(text, 5, 2)),
                             day(number_at(text, 8, 2))};

@@ -71,7 +71,7 @@ void check_annotations(const Field& annotations) {
   constexpr std::size_t kMostBytes = 256 << 10;
   std::size_t bytes = 0;
   for (const auto [key, value] : annotations.entries()) {
-    if (!is_qualified_name(key) && !is_qualified_name(to_lower(key))) check_text(value, key, kQualifiedName);
+    if (!holds_in_lower_case(is_qualified_name, key)) check_text(value, key, kQualifiedName);
     bytes += key.size() + value.text().size();
   }
   if (bytes > kMostBytes) annotations.reject("take {} bytes, and at most {} are allowed", bytes, kMostBytes);

@@ -38,7 +38,7 @@ bool check_string_type(const Field& field, const Schema& schema) {
   // The server's JSON decoder takes bytes as a list of numbers too.
   if (format == "byte" && is_list_of_bytes(field.value())) return true;
   if (!has_type(field, field.value().is_string(), "a string")) return false;
-  if (format == "byte") return has_format(field, decode_base64(field.text()).has_value(), "base64");
+  if (format == "byte") return has_format(field, is_base64(field.text()), "base64");
   if (schema.name == "MicroTime") {
     return has_format(field, parse_timestamp(field.text()) && has_microseconds(field.text()),
                       "a time with six decimals, such as 2030-01-02T15:04:05.000000Z");
@@ -74,7 +74,7 @@ void check_required_below(const Field& field, const Schema* schema) {
     if (key != "status" && key != "metadata") check_required_below(child, schema->child(key));
   }
   for (const std::string_view name : schema->required) {
-    if (!field[name].is_set()) field[name].reject("is required");
+    if (!field[name].is_set()) field[name].report(Severity::warning, "is required by the schema");
   }
 }
 

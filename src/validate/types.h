@@ -10,7 +10,8 @@ namespace kfast {
 /// `unknown` is how grave they are: in a few places the server drops them in silence.
 bool check_types(const Field& field, const Schema& schema, Severity unknown = Severity::error);
 
-/// Reports fields that the schema requires and that are missing, except under `status`.
+/// Warns of missing fields that the schema requires, except under `status`. The server does not go by
+/// these lists, and takes many objects without such a field.
 void check_required(const Field& object, const Schema& schema);
 
 /// Reports `key`, which `parent` does not know, with the nearest name that it does.

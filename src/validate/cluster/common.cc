@@ -6,10 +6,6 @@
 
 namespace kfast::rules::cluster {
 
-bool holds_in_lower_case(bool (*holds)(std::string_view), std::string_view text) {
-  return holds(text) || holds(to_lower(text));
-}
-
 bool is_identifier(std::string_view text) {
   return !text.empty() && !is_digit(text[0]) &&
          std::ranges::all_of(text, [](char c) { return is_alphanumeric(c) || c == '_'; });

@@ -4,9 +4,6 @@
 
 namespace kfast::rules::cluster {
 
-/// Whether `holds` is true of the text once it is in lower case.
-bool holds_in_lower_case(bool (*holds)(std::string_view), std::string_view text);
-
 /// Letters, digits and `_`, with no digit first.
 bool is_identifier(std::string_view text);
 

@@ -23,7 +23,7 @@ constexpr TextRule kAttributeName{is_attribute_name, "a domain, '/' and at most 
 void check_device_selectors(const Field& selectors) {
   check_most_items(selectors, kMostDeviceEntries);
   for (const Field selector : selectors.items()) {
-    if (require(selector["cel"])) check_expression_syntax(selector["cel"]["expression"]);
+    if (require(selector["cel"])) check_device_expression(selector["cel"]["expression"]);
   }
 }
 

@@ -80,10 +80,20 @@ std::optional<cel::Program> compile_or_reject(const Field& expression, const cel
   return std::nullopt;
 }
 
-}  // namespace
-
 void check_expression_syntax(const Field& expression) {
   compile_or_reject(expression, {.checks_types = false});
+}
+
+}  // namespace
+
+void check_device_expression(const Field& expression) {
+  // Only device selectors have this macro, which the interpreter lacks.
+  if (contains(expression.text(), "bind")) return check_expression_syntax(expression);
+  const cel::Variable variables[] = {{"device"}};
+  const std::optional<cel::Program> program = compile_or_reject(expression, {.variables = variables});
+  if (program && program->result_type().kind != Kind::boolean && program->result_type().kind != Kind::dyn) {
+    expression.reject("gives {}, not bool", to_string(program->result_type()));
+  }
 }
 
 // Expressions that are stored already may use newer libraries. And `request.namespace` has always been

@@ -5,11 +5,11 @@
 #include "cel/program.h"
 #include "validate/rules.h"
 
-// The CEL expressions of webhooks and admission policies. Checking one means compiling it.
+// The CEL expressions of webhooks, admission policies and device selectors. Checking one means compiling it.
 namespace kfast::rules::cluster {
 
-/// Requires an expression, and checks no more than that it parses.
-void check_expression_syntax(const Field& expression);
+/// A condition on a `device`.
+void check_device_expression(const Field& expression);
 
 /// What the expressions of one object may refer to.
 class ExpressionScope {
