@@ -17,4 +17,10 @@ inline std::vector<Flag> with_input_flags(Input& input, const std::vector<Flag>&
   return all;
 }
 
+/// Adds paths that were given without -f. If all were, their folders are read whole.
+inline void add_path_arguments(Input& input, const std::vector<std::string>& paths) {
+  input.recursive = input.recursive || (!paths.empty() && input.paths.empty());
+  input.paths.insert(input.paths.end(), paths.begin(), paths.end());
+}
+
 }  // namespace kfast::cli

@@ -39,8 +39,7 @@ class NodeCheckCommand : public Command {
 
   Result<int> run(Console& console) override {
     Input& input = options_.input;
-    input.recursive = input.recursive || (!paths_.empty() && input.paths.empty());
-    input.paths.insert(input.paths.end(), paths_.begin(), paths_.end());
+    add_path_arguments(input, paths_);
     const bool names_nothing = input.paths.empty() && input.kustomization.empty() && options_.root.empty();
     if (names_nothing && isatty(STDIN_FILENO) == 0) input.paths = {"-"};
 

@@ -45,8 +45,7 @@ class ValidateCommand : public Command {
   Result<int> run(Console& console) override {
     // As for kubeconform: a plain argument that is a folder is read whole, and a pipe needs no name.
     Input& input = options_.input;
-    input.recursive = input.recursive || (!paths_.empty() && input.paths.empty());
-    input.paths.insert(input.paths.end(), paths_.begin(), paths_.end());
+    add_path_arguments(input, paths_);
     const bool reads_pipe = input.paths.empty() && input.kustomization.empty() && isatty(STDIN_FILENO) == 0;
     if (reads_pipe) input.paths = {"-"};
 

@@ -64,7 +64,8 @@ class NodeCheck {
     if (const Result<> found = find_kubelets(); !found) return pass_on(found);
     choose_kubelets();
     for (const Kubelet& kubelet : kubelets_) check_kubelet(kubelet);
-    if (host_) check_host(*host_, std::ranges::any_of(on_host_, &Kubelet::lets_pods_swap), findings_);
+    const bool will_swap = target_.swap > 0 || std::ranges::any_of(on_host_, &Kubelet::lets_pods_swap);
+    if (host_) check_host(*host_, will_swap, findings_);
     Report report{.swap_tables = swap_tables()};
     report.verdicts = verdicts();
     return report;

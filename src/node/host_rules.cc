@@ -138,7 +138,15 @@ void check_host(const Host& host, bool expects_swap, Findings& findings) {
   check_encryption(root, areas, findings);
   check_kernel_version(root, findings);
   if (host.cgroup_v1) return;
-  check_system_slice(root, kNoSystemSwap, findings);
+  if (root.has("/sys/fs/cgroup/system.slice/memory.max") &&
+      !root.has("/sys/fs/cgroup/system.slice/memory.swap.max")) {
+    findings.add(Severity::warning, root.place("/sys/fs/cgroup/system.slice"),
+                 "cgroups here do not account for swap, so the kubelet will set no swap limit and any "
+                 "process may swap",
+                 "boot with swapaccount=1, or use a kernel that is built with swap accounting");
+  } else {
+    check_system_slice(root, kNoSystemSwap, findings);
+  }
   check_system_slice(root, kSystemIoPriority, findings);
 }
 

@@ -66,9 +66,10 @@ void check_swap_behavior(const Kubelet& kubelet, Findings& findings) {
 // Why the node is known to have swap; empty if it is not.
 std::string swap_evidence(const Node& node) {
   if (node.host != nullptr && !node.host->swap_at_start().empty()) {
-    return fmt::format("{} at {}",
-                       node.host->running_swap ? "swap is on, as listed" : "swap is turned on at boot,",
-                       node.host->swap_at_start()[0].place.where());
+    return fmt::format(
+        "{} at {}",
+        node.host->running_swap ? "swap is on, as listed" : "swap is turned on at boot, as listed",
+        node.host->swap_at_start()[0].place.where());
   }
   return node.given_swap > 0 ? "--node-swap says that the node has swap" : "";
 }

@@ -71,20 +71,21 @@ const Sysctl* deciding_sysctl(const Sysctls& in_order, std::string_view key) {
   const std::string path = sysctl_path(key);
   const Sysctl* by_name = nullptr;
   // systemd keeps one entry for each pattern, and moves it to the end only when its value changes.
-  std::vector<const Sysctl*> by_pattern;
+  std::map<std::string_view, const Sysctl*> patterns;
   for (const Sysctl& sysctl : in_order) {
     if (sysctl.key == path) {
       by_name = &sysctl;
     } else if (fnmatch(sysctl.key.c_str(), path.c_str(), FNM_PATHNAME) == 0) {
-      std::erase_if(by_pattern,
-                    [&](const Sysctl* old) { return old->key == sysctl.key && old->value != sysctl.value; });
-      const bool is_repeat =
-          std::ranges::any_of(by_pattern, [&](const Sysctl* old) { return old->key == sysctl.key; });
-      if (sysctl.value && !is_repeat) by_pattern.push_back(&sysctl);
+      const Sysctl*& entry = patterns[sysctl.key];
+      if (entry == nullptr || entry->value != sysctl.value) entry = &sysctl;
     }
   }
   if (by_name != nullptr) return by_name->value ? by_name : nullptr;
-  return by_pattern.empty() ? nullptr : by_pattern.back();
+  const Sysctl* last = nullptr;
+  for (const auto& [pattern, sysctl] : patterns) {
+    if (sysctl->value && (last == nullptr || sysctl > last)) last = sysctl;
+  }
+  return last;
 }
 
 std::optional<Sysctl> running_sysctl(const Root& root, std::string_view key) {

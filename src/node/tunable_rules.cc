@@ -6,6 +6,8 @@
 namespace kfast::node {
 namespace {
 
+constexpr const char* kKopsSysctlFile = "99-k8s-general.conf";
+
 struct Tunable {
   std::string_view key;
   std::int64_t wanted = 0;
@@ -35,9 +37,11 @@ class TunableCheck {
                                 tunable_.key),
                     "put a comment on a line of its own");
     }
-    if (node_.host == nullptr || kubelet_.is_kops) return;
-    check_unlinked_conf();
-    if (kubelet_.protects_kernel()) check_kernel(deciding != nullptr);
+    if (node_.host == nullptr) return;
+    if (!kubelet_.is_kops) check_unlinked_conf();
+    // The running values of a host that kops has not set up yet say nothing about its node.
+    const bool is_set_up = !kubelet_.is_kops || node_.host->sysctl_files.contains(kKopsSysctlFile);
+    if (kubelet_.protects_kernel() && is_set_up) check_kernel(deciding != nullptr);
   }
 
  private:
@@ -96,7 +100,7 @@ class TunableCheck {
           advice_to_add());
     } else {
       findings_.add(
-          Severity::warning, kubelet_.protect_kernel_defaults.place,
+          Severity::warning, kubelet_.home["protectKernelDefaults"].place,
           fmt::format("no file sets {}, and a stock kernel has 0, with which the kubelet will not start",
                       tunable_.key),
           advice_to_add());
@@ -120,7 +124,7 @@ Sysctls Node::sysctls() const {
         written.push_back({sysctl_path(tunable.key), std::to_string(tunable.wanted)});
     }
     written.insert(written.end(), kubelet.kops_sysctls.begin(), kubelet.kops_sysctls.end());
-    files["99-k8s-general.conf"] = std::move(written);
+    files[kKopsSysctlFile] = std::move(written);
   }
   Sysctls all;
   for (const auto& [name, lines] : files) all.insert(all.end(), lines.begin(), lines.end());

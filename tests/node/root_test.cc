@@ -6,7 +6,6 @@
 #include <filesystem>
 
 #include "base/files.h"
-#include "base/text.h"
 
 namespace kfast::node {
 namespace {
@@ -57,13 +56,11 @@ TEST_F(RootTest, SaysWhatItCannotRead) {
   ASSERT_TRUE(write_file(top + "/huge", ""));
   fs::resize_file(top + "/huge", 5 << 20);
   for (const char* path : {"/circle", "/etc", "/huge", "/pipe"}) EXPECT_EQ(read(path), "nothing");
-  std::vector<std::string_view> causes;
-  const std::vector<Finding> notes = findings.about(nullptr);
-  for (const Finding& note : notes)
-    causes.push_back(std::string_view(note.message).substr(note.message.rfind(':') + 2));
-  EXPECT_EQ(
-      join(causes, "; "),
-      "its links go in circles; it is not a regular file; it is larger than 4 MiB; it is not a regular file");
+  std::string causes;
+  for (const Finding& note : findings.about(nullptr)) causes += note.message.substr(note.message.rfind(':'));
+  EXPECT_EQ(causes,
+            ": its links go in circles: it is not a regular file: it is larger than 4 MiB: it is not a "
+            "regular file");
 }
 
 }  // namespace
