@@ -34,7 +34,7 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 Result<pid_t> spawn(Command command, const File& output) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, output.descriptor(), STDOUT_FILENO);
+  if (!command.shares_stdout) posix_spawn_file_actions_adddup2(&actions, output.descriptor(), STDOUT_FILENO);
   if (!command.shares_stdin)
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   // We ignore SIGPIPE and may block others; the child must not inherit that.

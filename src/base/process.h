@@ -12,6 +12,7 @@ struct Command {
   std::vector<std::string> arguments;    ///< The first is the program, looked up on PATH.
   std::vector<std::string> environment;  ///< `NAME=value`, laid over our own.
   bool shares_stdin = false;
+  bool shares_stdout = false;  ///< Else it is captured.
 };
 
 struct Finished {

@@ -58,8 +58,17 @@ class Command {
 using Commands = std::vector<std::unique_ptr<Command>>;
 
 Commands all_commands();
+std::vector<Usage> usages_of(const Commands& commands);
 
+std::unique_ptr<Command> apply_command();
+std::unique_ptr<Command> view_last_applied_command();
+std::unique_ptr<Command> set_last_applied_command();
+std::unique_ptr<Command> diff_command();
+std::unique_ptr<Command> delete_command();
 std::unique_ptr<Command> validate_command();
+std::unique_ptr<Command> export_schemas_command();
+std::unique_ptr<Command> completion_command();
+std::unique_ptr<Command> version_command();
 std::unique_ptr<Command> node_check_command();
 
 }  // namespace kfast::cli

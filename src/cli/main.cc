@@ -21,8 +21,7 @@ Result<int> dispatch(std::vector<std::string> arguments, Console& console, int& 
   if (!arguments.empty() && arguments[0] == "help") arguments[0] = "--help";
   if (!arguments.empty() && arguments[0] == "--version") arguments[0] = "version";
   const Commands commands = all_commands();
-  std::vector<Usage> usages;
-  for (const auto& command : commands) usages.push_back(command->usage());
+  const std::vector<Usage> usages = usages_of(commands);
   const auto verb = take_verb(arguments, usages);
   if (!verb) return pass_on(verb);
   if (!*verb) {

@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "api/node_check.h"
 #include "base/text.h"
 #include "cli/input_flags.h"

@@ -54,7 +54,8 @@ Task<Response> Client::send(Request request, Tries& tries) {
     const Clock::time_point sent = Clock::now();
     std::shared_ptr<const Identity> identity;
     Response response = co_await attempt(request, tries.goes_alone, identity);
-    may_have_landed = response.may_have_landed = may_have_landed || response.may_have_landed;
+    may_have_landed = request.method != "GET" && (may_have_landed || response.may_have_landed);
+    response.may_have_landed = may_have_landed;
     // The window must narrow before the next request takes this one's place.
     const auto delay =
         identity ? delay_before_retry(request, response, *identity, sent, tries) : std::nullopt;
@@ -67,7 +68,9 @@ Task<Response> Client::send(Request request, Tries& tries) {
     tries.is_unsettled =
         may_have_landed && !request.is_repeatable && (delay || (is_refusal && ++tries.total < kMostTries));
     if (tries.is_unsettled) ++counters_.retries;
-    if (!delay || tries.is_unsettled) co_return response;
+    // A watch that is sent again would replay changes from its old version.
+    if (!delay || tries.is_unsettled || (request.consume && response.fault != Fault::none))
+      co_return response;
   }
 }
 

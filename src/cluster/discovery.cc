@@ -1,5 +1,7 @@
 #include "cluster/discovery.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 
 namespace kfast {
@@ -11,6 +13,12 @@ constexpr std::string_view kAggregatedOrPlain =
 
 std::string api_version_of(const std::string& group, const std::string& version) {
   return Resource{group, version}.api_version();
+}
+
+std::vector<std::string> short_names_of(Value resource) {
+  std::vector<std::string> names;
+  for (const Value name : resource["shortNames"].items()) names.emplace_back(name.text());
+  return names;
 }
 
 }  // namespace
@@ -49,7 +57,8 @@ void Discovery::take_aggregated_group(Value group) {
       if (kind.empty()) continue;
       resources_.add({name, std::string(version["version"].text()), std::string(kind),
                       std::string(resource["resource"].text()), resource["scope"].text() == "Namespaced",
-                      std::ranges::any_of(resource["subresources"].items(), is_status)});
+                      std::ranges::any_of(resource["subresources"].items(), is_status),
+                      short_names_of(resource)});
     }
   }
 }
@@ -81,7 +90,8 @@ void Discovery::take_resource_list(const std::string& group, const std::string& 
     if (contains(plural, "/")) continue;
     const auto is_its_status = [&](Value other) { return other["name"].text() == plural + "/status"; };
     resources_.add({group, version, std::string(resource["kind"].text()), plural,
-                    resource["namespaced"].is_true(), std::ranges::any_of(list.items(), is_its_status)});
+                    resource["namespaced"].is_true(), std::ranges::any_of(list.items(), is_its_status),
+                    short_names_of(resource)});
   }
 }
 

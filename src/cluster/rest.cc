@@ -121,8 +121,6 @@ Task<Answer<std::string>> watch_objects(Client& client, const Listing& listing, 
     body.erase(0, whole);
     return resource_version.empty() || is_enough();
   };
-  // The client must not send it again from the old version, or changes would be seen twice.
-  request.is_repeatable = false;
   const Response response = co_await client.send(std::move(request));
   if (response.fault == Fault::none && !response.ok() && response.status != 410)
     co_return tl::unexpected(Refusal::of(response));

@@ -33,7 +33,11 @@ std::size_t size_of_quoted_value(std::string_view text) {
 
 Refusal Refusal::of(const Response& response) {
   constexpr std::size_t kLongestValue = 120;
-  if (response.fault != Fault::none) return {.message = response.fault_text};
+  if (response.fault != Fault::none) {
+    return {.message = response.fault_text,
+            .is_abandoned = response.fault == Fault::abandoned,
+            .may_have_landed = response.may_have_landed};
+  }
   const Result<JsonDocument> status = JsonDocument::parse(response.body);
   Refusal refusal{response.status};
   if (status && (*status)["kind"].text() == "Status") {

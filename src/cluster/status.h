@@ -19,6 +19,8 @@ struct Refusal {
   /// Without the copy of the whole object that the server puts into some messages.
   std::string message;
   std::vector<Cause> causes;
+  bool is_abandoned = false;     ///< Not about this request: the whole run is over.
+  bool may_have_landed = false;  ///< A write of it went out and was never answered.
 
   static Refusal of(const Response& response);
 

@@ -1,5 +1,7 @@
 #include "config/credentials.h"
 
+#include <algorithm>
+
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"

@@ -4,6 +4,7 @@
 
 #include "manifest/annotations.h"
 #include "value/json_reader.h"
+#include "value/json_writer.h"
 
 namespace kfast {
 namespace {
@@ -76,7 +77,8 @@ std::set<std::string_view> owners_of_last_applied(Value live, std::string_view o
   return owners;
 }
 
-Value handed_over_fields(Arena& arena, Value live, std::string_view manager) {
+std::string handover_patch(Value live, std::string_view manager) {
+  Arena arena;
   const std::set<std::string_view> givers = owners_of_last_applied(live, "Update");
   const auto is_given = [&](Value entry) {
     return givers.contains(entry["manager"].text()) && is_entry_of(entry, entry["manager"].text(), "Update");
@@ -97,7 +99,10 @@ Value handed_over_fields(Arena& arena, Value live, std::string_view manager) {
   Value taken = with(arena, *taker, "fieldsV1", fields);
   taken = with(arena, taken, "manager", Value::of_string(manager));
   kept.push_back(with(arena, taken, "operation", Value::of_string("Apply")));
-  return Value::of_list(arena, kept);
+  // Replacing the version with itself makes a stale patch a conflict.
+  return fmt::format(R"([{{"op":"replace","path":"/metadata/managedFields","value":{}}},)"
+                     R"({{"op":"replace","path":"/metadata/resourceVersion","value":{}}}])",
+                     to_json(Value::of_list(arena, kept)), to_json(live["metadata"]["resourceVersion"]));
 }
 
 Value applied_part(Arena& arena, Value live, std::string_view manager) {

@@ -15,9 +15,9 @@ constexpr std::string_view kServerSideManager = "kubectl";
 /// The managers that own the last-applied annotation through `operation`, Apply or Update.
 std::set<std::string_view> owners_of_last_applied(Value live, std::string_view operation);
 
-/// New `managedFields` in which `manager` has applied all that the client-side managers own, so that
-/// its next apply removes what has left the manifest. Absent if there is nothing to hand over.
-Value handed_over_fields(Arena& arena, Value live, std::string_view manager);
+/// The JSON patch after which `manager` has applied all that the client-side managers own, so that its
+/// next apply removes what has left the manifest. Empty if there is nothing to hand over.
+std::string handover_patch(Value live, std::string_view manager);
 
 /// The part of `live` that `manager` applied server-side; absent if it never did.
 Value applied_part(Arena& arena, Value live, std::string_view manager);

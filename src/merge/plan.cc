@@ -160,14 +160,13 @@ class Planner {
     plan_.result = manifest;
     bool is_settled = false;
     if (live_.exists()) {
-      const Value handed_over = handed_over_fields(arena_, live_, manager);
+      const bool was_client_side = !owners_of_last_applied(live_, "Update").empty();
       const Value applied = applied_part(arena_, live_, manager);
-      const Result<Value> client_side = handed_over.exists() ? last_applied(manifest, manifest) : Value();
-      const Value original = handed_over.exists() ? client_side.value_or(Value()) : applied;
+      const Value original = was_client_side ? last_applied(manifest, manifest).value_or(Value()) : applied;
       const bool is_foretold = patch(original, manifest).has_value();
       is_settled =
-          is_foretold && plan_.action == Plan::Action::nothing && applied.exists() && !handed_over.exists();
-      plan_.changes = plan_.changes || !is_foretold || handed_over.exists();
+          is_foretold && plan_.action == Plan::Action::nothing && applied.exists() && !was_client_side;
+      plan_.changes = plan_.changes || !is_foretold || was_client_side;
       if (plan_.is_oversized) plan_.result = with_annotation(arena_, plan_.result, kLastApplied, {});
     }
     plan_.changes = plan_.changes || !live_.exists();

@@ -11,6 +11,7 @@ namespace kfast {
 
 constexpr std::string_view kStrategicPatchType = "application/strategic-merge-patch+json";
 constexpr std::string_view kMergePatchType = "application/merge-patch+json";
+constexpr std::string_view kJsonPatchType = "application/json-patch+json";
 constexpr std::string_view kApplyPatchType = "application/apply-patch+yaml";
 
 struct PlanOptions {

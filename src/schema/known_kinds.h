@@ -19,6 +19,7 @@ struct KnownKinds {
   }
 
   void add_crd(Value crd) {
+    if (is_builtin_group(crd["spec"]["group"].text())) return;
     for (Resource& resource : resources_of_crd(crd)) resources.add(std::move(resource));
     schemas.add_crd(crd);
   }

@@ -2,7 +2,19 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace kfast {
+
+bool is_builtin_group(std::string_view group) {
+  constexpr std::string_view kDomain = ".k8s.io";
+  if (!group.ends_with(kDomain)) return !contains(group, ".");
+  return is_one_of(group.substr(0, group.size() - kDomain.size()),
+                   {"admissionregistration", "apiextensions", "apiregistration", "authentication",
+                    "authorization", "certificates", "coordination", "discovery", "events",
+                    "flowcontrol.apiserver", "internal.apiserver", "networking", "node", "rbac.authorization",
+                    "resource", "scheduling", "settings", "storage", "storagemigration"});
+}
 
 std::vector<Resource> resources_of_crd(Value crd) {
   const Value spec = crd["spec"];
@@ -32,6 +44,18 @@ const Resource* Resources::find(std::string_view api_version, std::string_view k
 const Resource* Resources::find_preferred(std::string_view group, std::string_view kind) const {
   const auto found = std::ranges::find_if(in_order_, [&](const Resource* resource) {
     return resource->group == group && resource->kind == kind;
+  });
+  return found == in_order_.end() ? nullptr : *found;
+}
+
+const Resource* Resources::find_by_any_name(std::string_view name) const {
+  const std::string lower = to_lower(name);
+  const std::string_view word = cut(lower, '.').first;
+  const std::string_view group = cut(lower, '.').second;
+  const auto found = std::ranges::find_if(in_order_, [&](const Resource* resource) {
+    return (group.empty() || group == resource->group) &&
+           (word == resource->plural || word == to_lower(resource->kind) ||
+            std::ranges::count(resource->short_names, word) > 0);
   });
   return found == in_order_.end() ? nullptr : *found;
 }

@@ -17,11 +17,15 @@ struct Resource {
   std::string plural;
   bool is_namespaced = false;
   bool has_status = false;  ///< As a subresource, so that a write to the object leaves `status` alone.
+  std::vector<std::string> short_names;
 
   [[nodiscard]] std::string api_version() const { return group.empty() ? version : group + "/" + version; }
   /// `Deployment.apps`, or `Service`.
   [[nodiscard]] std::string group_kind() const { return group.empty() ? kind : kind + "." + group; }
 };
+
+/// Whether Kubernetes itself serves the group, so that its kinds come from no CRD.
+bool is_builtin_group(std::string_view group);
 
 /// One for each version that the CRD serves.
 std::vector<Resource> resources_of_crd(Value crd);
@@ -35,6 +39,8 @@ class Resources {
   [[nodiscard]] const Resource* find(std::string_view api_version, std::string_view kind) const;
   /// In the version that was added first, which is the one that the server prefers.
   [[nodiscard]] const Resource* find_preferred(std::string_view group, std::string_view kind) const;
+  /// As typed on a command line: `deploy`, `Deployment` or `deployments.apps`.
+  [[nodiscard]] const Resource* find_by_any_name(std::string_view name) const;
   [[nodiscard]] const std::vector<const Resource*>& all() const { return in_order_; }
 
  private:

@@ -20,8 +20,6 @@ constexpr std::array<Retired, 2> kRetiredKinds = {{
     {"PodPreset", "PodPreset was removed in 1.20 and has no replacement"},
 }};
 
-bool is_builtin_group(std::string_view group) { return !contains(group, ".") || group.ends_with(".k8s.io"); }
-
 // The same kind in another version of its group, or in the group that it moved to.
 const Resource* successor_of(const Object& object, const Resources& known) {
   if (const Resource* sibling = known.find_preferred(object.group(), object.kind)) return sibling;

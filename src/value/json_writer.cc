@@ -39,7 +39,7 @@ std::size_t append_special(std::string& out, std::string_view text) {
 
 class JsonWriter {
  public:
-  explicit JsonWriter(bool indents) : indents_(indents) {}
+  explicit JsonWriter(int step) : step_(step) {}
 
   std::string finish(Value value, int depth) && {
     write(value, depth);
@@ -82,7 +82,7 @@ class JsonWriter {
       break_line(depth + 1);
       append_json_string(out_, order_[i]->name());
       out_ += ':';
-      if (indents_) out_ += ' ';
+      if (step_ > 0) out_ += ' ';
       write(order_[i]->value, depth + 1);
     }
     if (map.size() > 0) break_line(depth);
@@ -91,19 +91,21 @@ class JsonWriter {
   }
 
   void break_line(int depth) {
-    if (indents_) out_.append(1, '\n').append(4 * depth, ' ');
+    if (step_ > 0) out_.append(1, '\n').append(step_ * depth, ' ');
   }
 
-  bool indents_;
+  int step_;
   std::string out_;
   std::vector<const Member*> order_;  // The sorted members of each map that is open.
 };
 
 }  // namespace
 
-std::string to_json(Value value) { return JsonWriter(false).finish(value, 0); }
+std::string to_json(Value value) { return JsonWriter(0).finish(value, 0); }
 
-std::string to_indented_json(Value value, int depth) { return JsonWriter(true).finish(value, depth); }
+std::string to_indented_json(Value value, int depth, int step) {
+  return JsonWriter(step).finish(value, depth);
+}
 
 void append_json_string(std::string& out, std::string_view text) {
   out += '"';

@@ -11,8 +11,8 @@ namespace kfast {
 
 std::string to_json(Value value);
 
-/// Indented by four spaces, as if it stood `depth` levels deep. No newline ends it.
-std::string to_indented_json(Value value, int depth = 0);
+/// Indented by `step` spaces a level, as if it stood `depth` levels deep. No newline ends it.
+std::string to_indented_json(Value value, int depth = 0, int step = 4);
 
 /// Appends a quoted string. Invalid UTF-8 becomes U+FFFD.
 void append_json_string(std::string& out, std::string_view text);

@@ -1,0 +1,56 @@
+#include "apply/export_schemas.h"
+
+#include <filesystem>
+
+#include "apply/session.h"
+#include "base/files.h"
+
+namespace kfast {
+namespace {
+
+Task<Result<std::string>> fetch_bundle(Session& session) {
+  const std::set<std::string> groups = session.discovery->groups();
+  co_await session.discovery->complete(groups);
+  const auto warn = [&](const std::string& message) {
+    session.ledger.report({.severity = Severity::warning, .message = message});
+  };
+  for (const std::string& group : groups) {
+    if (const std::string outage = session.discovery->outage_of(group); !outage.empty()) warn(outage);
+  }
+  std::map<std::string, Task<Result<JsonDocument>>> fetches;
+  for (const Resource* resource : session.known.resources.all()) {
+    const std::string api_version = resource->api_version();
+    if (!fetches.contains(api_version)) fetches.emplace(api_version, session.openapi->fetch(api_version));
+  }
+  std::vector<JsonDocument> documents;
+  for (auto& fetch : fetches) {
+    Result<JsonDocument> document = co_await std::move(fetch.second);
+    if (document) {
+      documents.push_back(std::move(*document));
+    } else if (!session.is_over()) {
+      warn(fmt::format("no schemas for {}: {}", fetch.first, document.error().message));
+    }
+  }
+  if (documents.empty() || session.is_over()) co_return fail("the server gave no OpenAPI v3 documents");
+  co_return write_bundle(session.known.minor, session.known.resources, documents);
+}
+
+Result<> save_bundle(Session& session, const std::string& folder) {
+  if (Result<> opened = session.open(nullptr, {.schemas = true, .version = true}); !opened) return opened;
+  const Result<std::string> bundle = session.run(fetch_bundle(session));
+  if (!bundle) return pass_on(bundle);
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) return fail("cannot create {}: {}", folder, error.message());
+  return write_file(fmt::format("{}/{}", folder, kBundleFileName), *bundle);
+}
+
+}  // namespace
+
+RunSummary export_schemas(const std::string& folder, const Connection& connection, const Observer& observer,
+                          const std::stop_token& stop, bool warnings_as_errors) {
+  Session session(connection, observer, stop, warnings_as_errors);
+  return session.finish(save_bundle(session, folder), "exported");
+}
+
+}  // namespace kfast

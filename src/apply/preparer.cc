@@ -1,0 +1,190 @@
+#include "apply/preparer.h"
+
+#include <algorithm>
+
+#include "manifest/annotations.h"
+#include "validate/custom/defaults.h"
+#include "validate/judge.h"
+#include "value/json_writer.h"
+
+namespace kfast {
+namespace {
+
+// Nothing if the finding is to be dropped.
+std::optional<Severity> severity_under(const ApplyJob& job, const Finding& finding) {
+  const bool is_optional = job.dry_run == DryRun::client || finding.message == "unknown field";
+  if (!is_optional || job.validation == Validation::strict) return finding.severity;
+  if (job.validation == Validation::ignore) return std::nullopt;
+  return std::min(finding.severity, Severity::warning);
+}
+
+}  // namespace
+
+Task<> Preparer::read_ahead(const std::vector<Item*>& items) {
+  if (job_.judges_everything()) schemas_.prefetch();
+  is_awaited_.resize(session_.ledger.items().size());
+  std::vector<Item*> wanted;
+  for (Item* item : items) {
+    // A later definition must see what the one before it wrote.
+    const bool is_early =
+        job_.writes() && !job_.check_first && (item->first_definition != nullptr || job_.in_order);
+    const bool is_needed =
+        job_.reads_live() ||
+        (!job_.writes() && (item->is("", "Namespace") || item->object->is_crd() || item->crd != nullptr));
+    if (is_early || !is_needed) continue;
+    is_awaited_[item->index] = true;
+    wanted.push_back(item);
+  }
+  std::vector<Task<>> reads;
+  for (Group& group : group_by_collection(wanted)) reads.push_back(read_group(std::move(group)));
+  co_await all_of(std::move(reads));
+  has_read_ahead_ = true;
+}
+
+Task<> Preparer::read_group(Group group) {
+  bool cannot_exist = !session_.client;
+  for (const Item* needed : {group[0]->home, group[0]->crd}) {
+    while (needed != nullptr && is_awaited_[needed->index]) co_await progressed_.wait();
+    cannot_exist = cannot_exist || (needed != nullptr && needed->was_absent);
+  }
+  if (cannot_exist) {
+    for (Item* item : group) {
+      item->state = Item::State::absent;
+      item->was_absent = true;
+    }
+  } else {
+    co_await read(group);
+  }
+  for (Item* item : group) {
+    is_awaited_[item->index] = false;
+    if (job_.check_first) co_await prepare(*item);
+  }
+  progressed_.notify_all();
+}
+
+Task<> Preparer::read(const Group& group) {
+  Arena arena;
+  std::vector<std::pair<Item*, Value>> without_schema;
+  LiveHandlers handlers;
+  handlers.on_refusal = [&](Item& item, const Refusal& refusal) { session_.ledger.fail(item, refusal); };
+  handlers.on_live = [&](Item& item, Value live) {
+    item.was_absent = !live.exists();
+    if (item.was_absent) {
+      item.state = Item::State::absent;
+      return;
+    }
+    schemas_.prefetch();
+    if (schemas_.is_at_hand(item)) return plan(item, live, schemas_.load(item).await_resume());
+    without_schema.emplace_back(&item, deep_copy(arena, live));
+  };
+  co_await read_live(*session_.client, group, handlers);
+  for (const auto& waiting : without_schema) {
+    const KindSchema* schema = co_await schemas_.load(*waiting.first);
+    if (!session_.is_over()) plan(*waiting.first, waiting.second, schema);
+  }
+}
+
+Task<> Preparer::outdate_once_read(Item& item) {
+  while (is_awaited_[item.index]) co_await progressed_.wait();
+  outdate(item);
+}
+
+Task<> Preparer::prepare(Item& item) {
+  while (is_awaited_[item.index]) co_await progressed_.wait();
+  if (item.state == Item::State::unread && job_.reads_live()) {
+    const Group alone = {&item};
+    co_await read(alone);
+  } else if (item.state == Item::State::unread) {
+    item.state = Item::State::absent;
+  }
+  if (item.state != Item::State::absent) co_return;
+  const KindSchema* schema = nullptr;
+  if (is_judged(item)) schema = co_await schemas_.load(item);
+  plan(item, {}, schema);
+}
+
+bool Preparer::is_local(const Item& item) const {
+  if (job_.dry_run != DryRun::server) return job_.dry_run == DryRun::client;
+  const bool lacks_home = item.home != nullptr && item.home->was_absent;
+  return lacks_home || (item.crd != nullptr && (item.crd->was_absent || item.crd->was_outdated));
+}
+
+// With --check-first, once the writing has begun it is the server's turn to judge.
+bool Preparer::is_judged(const Item& item) const {
+  return is_local(item) || (job_.check_first && !has_read_ahead_);
+}
+
+void Preparer::plan(Item& item, Value live, const KindSchema* schema) {
+  Arena arena;
+  const PlanOptions options{job_.overwrite, job_.is_diff, job_.server_side ? job_.manager() : ""};
+  const Result<Plan> planned = plan_object(arena, item.manifest, live, *item.resource, schema, options);
+  if (!planned)
+    return session_.ledger.fail(item, Ledger::finding(item, Severity::error, planned.error().message));
+  const Plan& plan = *planned;
+  if (is_judged(item) && !judge(item, plan, live, schema)) return;
+
+  const Value metadata = live["metadata"];
+  std::vector<std::string> warnings = plan.warnings;
+  if (metadata["deletionTimestamp"].is_set()) warnings.emplace_back("it is being deleted");
+  for (const std::string& warning : warnings) {
+    Finding finding = Ledger::finding(item, Severity::warning, warning);
+    if (std::ranges::count(item.findings, finding.message, &Finding::message) == 0)
+      item.findings.push_back(std::move(finding));
+  }
+  item.state = Item::State::planned;
+  item.uid = metadata["uid"].text();
+  item.was_outdated = item.object->is_crd() && plan.changes && live["spec"] != plan.result["spec"];
+  item.step = {plan.action,
+               plan.patch_type,
+               {},
+               plan.changes,
+               plan.is_oversized,
+               is_local(item),
+               std::string(metadata["resourceVersion"].text())};
+  Step& step = item.step;
+  const bool is_sent = step.action != Plan::Action::nothing && !step.is_local;
+  if (is_sent) step.body = to_json(plan.body);
+  step.forces = plan.is_oversized ? job_.overwrite : job_.force_conflicts;
+  if (is_sent && plan.is_oversized && job_.writes()) step.handover = handover_patch(live, kServerSideManager);
+
+  Value result = plan.result;
+  if (step.is_local && live.exists() && schema != nullptr && schema->is_custom) {
+    result = as_stored(arena, result, *schema);
+    step.changes = step.changes && result != as_stored(arena, live, *schema);
+  }
+  const bool is_compared = is_sent ? job_.dry_run == DryRun::server : job_.is_diff && step.changes;
+  if (is_compared && live.exists()) item.before = to_json(live);
+  if (!is_sent && (job_.keep_objects || is_compared)) item.after = to_json(step.changes ? result : live);
+}
+
+bool Preparer::judge(Item& item, const Plan& plan, Value live, const KindSchema* schema) {
+  if (plan.action == Plan::Action::nothing || !job_.subresource.empty()) return true;
+  if (schema == nullptr) {
+    item.findings.push_back(
+        Ledger::finding(item, Severity::note, "not checked: the server publishes no schema for this kind"));
+    return true;
+  }
+  const Judge judge(*item.resource, *schema, session_.known.minor);
+  std::vector<Finding> findings = judge.check(*item.object, plan.result, live);
+  if (!findings.empty() && live.exists() && !schema->is_custom) {
+    // What the server stores already, it has accepted, and may well go on accepting.
+    const std::vector<Finding> stored = judge.check(*item.object, live);
+    std::erase_if(findings, [&](const Finding& finding) {
+      return std::ranges::any_of(stored, [&](const Finding& old) {
+        return old.field == finding.field && old.message == finding.message;
+      });
+    });
+  }
+  bool is_valid = true;
+  for (Finding& finding : findings) {
+    const std::optional<Severity> severity = severity_under(job_, finding);
+    if (!severity) continue;
+    finding.severity = *severity;
+    is_valid = is_valid && *severity != Severity::error;
+    item.findings.push_back(std::move(finding));
+  }
+  if (!is_valid) session_.ledger.conclude(item, Outcome::Action::failed);
+  return is_valid;
+}
+
+}  // namespace kfast

@@ -1,0 +1,157 @@
+#include "cli/cluster_command.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "cli/interruption.h"
+#include "report/finding_text.h"
+#include "report/run_report.h"
+
+namespace kfast::cli {
+
+std::vector<Flag> ClusterCommand::with_global_flags(std::vector<Flag> flags) {
+  Connection& to = connection_;
+  flags.insert(
+      flags.end(),
+      {
+          {"namespace", 'n', &to.namespace_name, "NAME", "The namespace, which the objects must agree with"},
+          {"kubeconfig", 0, &to.kubeconfig, "FILE", "In place of $KUBECONFIG and ~/.kube/config"},
+          {"context", 0, &to.context, "NAME", "The kubeconfig's context to use"},
+          {"cluster", 0, &to.cluster, "NAME", "The kubeconfig's cluster to use"},
+          {"user", 0, &to.user, "NAME", "The kubeconfig's user to use"},
+          {"server", 's', &to.server, "URL", "The API server's address"},
+          {"tls-server-name", 0, &to.tls_server_name, "NAME",
+           "The name to expect in the server's certificate"},
+          {"certificate-authority", 0, &to.certificate_authority, "FILE", "The only authority to trust"},
+          {"insecure-skip-tls-verify", 0, &to.insecure_skip_tls_verify, "", "Trust any server"},
+          {"client-certificate", 0, &to.client_certificate, "FILE", "A certificate to log in with"},
+          {"client-key", 0, &to.client_key, "FILE", "Its key"},
+          {"token", 0, &to.token, "TOKEN", "A bearer token to log in with"},
+          {"username", 0, &to.username, "NAME", "A name for basic authentication"},
+          {"password", 0, &to.password, "TEXT", "Its password"},
+          {"as", 0, &to.as_user, "NAME", "A user to impersonate"},
+          {"as-uid", 0, &to.as_uid, "UID", "That user's uid"},
+          {"as-group", 0, &to.as_groups, "NAME", "A group to impersonate; may be repeated"},
+          {"request-timeout", 0, &request_timeout_, "TIME", "Give up on a single request after this long"},
+          {"disable-compression", 0, &to.disable_compression, "", "Do not ask for compressed answers"},
+          {"concurrency", 0, &to.concurrency, "N", "Requests in flight: 64 by default, at most 100"},
+          {"cache-dir", 0, &to.cache_dir, "DIR", "Where schemas are kept; ~/.cache/kfast by default"},
+          {"warnings-as-errors", 0, &warnings_as_errors_, "", "Do the work, but fail if there was a warning"},
+          {"stats", 0, &stats_, "FILE", "Print counters to stderr, or write them as JSON", "-"},
+          {"v", 'v', &verbosity_, "N", "From 1, log each request to stderr"},
+          {"match-server-version", 0, Flag::Lacking(), "", "it works with any server version"},
+          {"kuberc", 0, Flag::Lacking(), "FILE", "it reads no preferences; give the flags themselves"},
+          {"profile", 0, Flag::Lacking(), "NAME", "use --stats"},
+          {"profile-output", 0, Flag::Lacking(), "FILE", "use --stats"},
+          {"vmodule", 0, Flag::Lacking(), "LIST", "use -v"},
+          {"log-flush-frequency", 0, Flag::Lacking(), "TIME", "its log is not buffered"},
+      });
+  return flags;
+}
+
+Flag ClusterCommand::report_flag() {
+  return {"report", 0, &report_, "FILE", "Write each object's outcome as JSON, after a failure too"};
+}
+
+Result<int> ClusterCommand::run(Console& console) {
+  const Interruption interruption;
+  StatusLine status(console.err);
+  RunReport report;
+  Observer observer;
+  observer.on_outcome = [&](const Outcome& outcome) {
+    status.count(outcome.action);
+    if (!report_.empty()) report.add(outcome);
+    if (console.out.is_terminal()) status.clear();
+    print_outcome(console.out, outcome);
+  };
+  observer.on_finding = [&](const Finding& finding) {
+    has_reported_error_ = has_reported_error_ || finding.severity == Severity::error;
+    if (!report_.empty()) report.add(finding);
+    status.clear();
+    console.out.flush();
+    print_finding(console.err, finding);
+    console.err.flush();
+  };
+  observer.on_progress = [&](const Progress& progress) {
+    console.out.flush();
+    status.show(progress);
+  };
+  if (verbosity_ > 0) {
+    observer.on_request = [&](const std::string& line) {
+      status.clear();
+      console.err.write(printable(line) + "\n");
+      console.err.flush();
+    };
+  }
+
+  // A report that cannot be written should stop the run before it starts, and a stale one not outlive it.
+  if (const Result<> emptied = report_.empty() ? Result<>() : write_file(report_, ""); !emptied)
+    return pass_on(emptied);
+  const Result<Ending> result = execute_with(console, status, observer, interruption.token());
+  if (!result) observer.on_finding({.message = result.error().message});
+  const Ending ending = result.value_or(Ending());
+  console.out.flush();
+  status.summarise(ending.dry_run != DryRun::none);
+  const Usage own = usage();
+  Result<> written =
+      report_.empty()
+          ? Result<>()
+          : write_file(report_, report.to_json(own.name, ending.dry_run, ending.summary.succeeded));
+  if (written) written = write_stats(console, ending.summary);
+  if (!written) return pass_on(written);
+  if (ending.summary.succeeded) return ending.status_if_succeeded;
+  return interruption.signal() == 0 ? own.error_status : 128 + interruption.signal();
+}
+
+Result<ClusterCommand::Ending> ClusterCommand::execute_with(Console& console, StatusLine& status,
+                                                            const Observer& observer,
+                                                            const std::stop_token& stop) {
+  const auto timeout = parse_timeout("--request-timeout", request_timeout_);
+  if (!timeout) return pass_on(timeout);
+  connection_.request_timeout = *timeout;
+  return execute({console, status, connection_, observer, stop, warnings_as_errors_, !report_.empty()});
+}
+
+Result<> ClusterCommand::write_stats(Console& console, const RunSummary& summary) const {
+  if (stats_.empty()) return {};
+  if (stats_ != "-") return write_file(stats_, counters_json(summary.counters));
+  for (const auto& [name, count] : summary.counters)
+    console.err.write(fmt::format("{:<18}{}\n", name, count));
+  return {};
+}
+
+Result<std::chrono::milliseconds> parse_timeout(std::string_view flag, const std::string& text) {
+  const auto duration = parse_duration(parse_integer(text) ? text + "s" : text);
+  if (!duration || duration->count() < 0)
+    return fail("{} takes a duration such as 30s or 5m, not \"{}\"", flag, text);
+  // Far enough from the end of the clock's range to be added to it.
+  return std::min<std::chrono::milliseconds>(std::chrono::ceil<std::chrono::milliseconds>(*duration),
+                                             std::chrono::hours(24 * 365));
+}
+
+Flag dry_run_flag(std::string& choice) {
+  return {
+      "dry-run", 0, &choice, "none|client|server|true|false", "Write nothing: judge here, or ask the server",
+      "client"};
+}
+
+DryRun to_dry_run(std::string_view choice) {
+  return choice == "server"                      ? DryRun::server
+         : is_one_of(choice, {"client", "true"}) ? DryRun::client
+                                                 : DryRun::none;
+}
+
+Flag cascade_flag(std::string& choice) {
+  return {"cascade",
+          0,
+          &choice,
+          "background|foreground|orphan|true|false",
+          "What becomes of a deleted object's dependents",
+          "background"};
+}
+
+Deletion::Cascade to_cascade(std::string_view choice) {
+  using enum Deletion::Cascade;
+  return choice == "foreground" ? foreground : is_one_of(choice, {"orphan", "false"}) ? orphan : background;
+}
+
+}  // namespace kfast::cli

@@ -1,0 +1,62 @@
+#include "base/files.h"
+#include "base/text.h"
+#include "cli/cluster_command.h"
+#include "cli/input_flags.h"
+#include "report/diff_printer.h"
+
+namespace kfast::cli {
+namespace {
+
+class DiffCommand : public ClusterCommand {
+ public:
+  Usage usage() override {
+    DiffOptions& to = options_;
+    return {.name = "diff",
+            .summary = "Show what apply would change; exit 1 if there is anything",
+            .examples =
+                "kfast diff -R -f manifests/\n"
+                "kfast diff -n shop --prune --applyset=shop -k overlays/production\n"
+                "KUBECTL_EXTERNAL_DIFF=meld kfast diff --server-side -f app.yaml",
+            .flags = with_global_flags(with_input_flags(
+                to.input,
+                {
+                    {"server-side", 0, &to.server_side, "", "Let the server do the merging"},
+                    {"force-conflicts", 0, &to.force_conflicts, "",
+                     "With --server-side, take fields from other managers"},
+                    {"field-manager", 0, &to.field_manager, "NAME",
+                     "Who owns the fields; kubectl's name by default"},
+                    {"prune", 0, &to.prune, "", "Also show what apply --prune would delete"},
+                    {"prune-allowlist", 0, &to.prune_allowlist, "KIND",
+                     "Prune only these, as in core/v1/ConfigMap"},
+                    {"applyset", 0, &to.applyset, "NAME", "The ApplySet that the input belongs to"},
+                    {"show-managed-fields", 0, &to.shows_managed_fields, "", "Compare managedFields too"},
+                    report_flag(),
+                })),
+            .error_status = 2};
+  }
+
+ private:
+  Result<Ending> execute(const Run& run) override {
+    const std::string external(trim(environment("KUBECTL_EXTERNAL_DIFF")));
+    options_.connection = run.connection;
+    options_.stop = run.stop;
+    options_.warnings_as_errors = run.warnings_as_errors;
+    options_.keeps_equal = !external.empty();
+    Comparisons comparisons;
+    const RunSummary summary = diff_objects(options_, run.observer, comparisons);
+    if (has_reported_error()) return Ending{summary, DryRun::server};
+    run.status.clear();
+    const Result<int> status = external.empty() ? print_diff(run.console.out, comparisons)
+                                                : run_external_diff(external, comparisons);
+    if (!status) return pass_on(status);
+    return Ending{summary, DryRun::server, *status};
+  }
+
+  DiffOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> diff_command() { return std::make_unique<DiffCommand>(); }
+
+}  // namespace kfast::cli

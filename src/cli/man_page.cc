@@ -1,0 +1,59 @@
+#include <algorithm>
+
+#include "base/text.h"
+#include "cli/help.h"
+#include "cli/manual.h"
+
+namespace kfast::cli {
+namespace {
+
+std::string roff(std::string_view text) {
+  std::string escaped(text);
+  replace_all(escaped, "\\", "\\e");
+  replace_all(escaped, "-", "\\-");
+  replace_all(escaped, "'", "\\(aq");
+  return "\\&" + escaped;
+}
+
+std::string roff_flag(const Flag& flag) {
+  return fmt::format(".TP\n.B \"{}\"\n{}\n", roff(synopsis_of(flag)), roff(flag.help));
+}
+
+// Those from --namespace on, which every command for a cluster has.
+std::vector<Flag>::const_iterator first_global(const std::vector<Flag>& flags) {
+  return std::ranges::find(flags, "namespace", &Flag::name);
+}
+
+}  // namespace
+
+std::string man_page(std::span<const Usage> usages) {
+  std::string page = fmt::format(
+      ".TH KFAST 1 \"\" \"kfast {}\"\n.SH NAME\nkfast \\- {}\n.SH SYNOPSIS\n.B kfast\n.I "
+      "command\n[\\fIflags\\fR]\n.br\n"
+      ".B kubectl fast\n.I command\n[\\fIflags\\fR]\n.SH COMMANDS\n",
+      KFAST_VERSION, kTagline);
+  std::string globals;
+  for (const Usage& usage : usages) {
+    page += fmt::format(".SS \"kfast {} {}\"\n{}.\n.PP\n.EX\n", roff(usage.name), roff(usage.arguments_name),
+                        roff(usage.summary));
+    for (const std::string_view line : split(usage.examples, '\n')) page += roff(line) + "\n";
+    page += ".EE\n";
+    const std::vector<Flag> flags = offered_flags(usage);
+    const auto global = first_global(flags);
+    for (auto flag = flags.begin(); flag != global; ++flag) page += roff_flag(*flag);
+    if (global != flags.end()) page += ".PP\nIt also takes the cluster flags.\n";
+    if (!globals.empty()) continue;
+    for (auto flag = global; flag != flags.end(); ++flag) globals += roff_flag(*flag);
+  }
+  return page + ".SH CLUSTER FLAGS\n" + globals +
+         ".SH EXIT STATUS\n0 on success. apply and delete give 1 for any error. diff gives 1 for a "
+         "difference, and\n"
+         "validate and node\\-check for an invalid input; these three give 2 if they could not run.\n"
+         "An interrupted run gives 128 plus the signal's number.\n"
+         ".SH ENVIRONMENT\nKUBECONFIG, KUBECTL_EXTERNAL_DIFF, HTTPS_PROXY, HTTP_PROXY and NO_PROXY are read "
+         "as kubectl reads them.\n"
+         "NO_COLOR turns colour off. Schemas are cached under XDG_CACHE_HOME.\n.SH SEE ALSO\n.BR kubectl "
+         "(1)\n";
+}
+
+}  // namespace kfast::cli

@@ -1,0 +1,34 @@
+#include "apply/export_schemas.h"
+#include "cli/cluster_command.h"
+
+namespace kfast::cli {
+namespace {
+
+class ExportSchemasCommand : public ClusterCommand {
+ public:
+  Usage usage() override {
+    return {"schemas export",
+            "Save a cluster's schemas for validate --schemas",
+            "kfast schemas export --context production schemas/\n"
+            "kfast validate --schemas schemas/ manifests/",
+            with_global_flags({}),
+            &folders_,
+            "DIR"};
+  }
+
+ private:
+  Result<Ending> execute(const Run& run) override {
+    if (folders_.size() != 1)
+      return fail("name one folder to export to, as in: kfast schemas export schemas/");
+    return Ending{
+        export_schemas(folders_[0], run.connection, run.observer, run.stop, run.warnings_as_errors)};
+  }
+
+  std::vector<std::string> folders_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> export_schemas_command() { return std::make_unique<ExportSchemasCommand>(); }
+
+}  // namespace kfast::cli

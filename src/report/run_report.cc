@@ -1,0 +1,49 @@
+#include "report/run_report.h"
+
+#include <array>
+
+#include "base/text.h"
+#include "report/finding_text.h"
+#include "report/outcome_printer.h"
+#include "report/verdict_writer.h"
+#include "value/json_writer.h"
+
+namespace kfast {
+
+void RunReport::add(const Outcome& outcome) {
+  Arena arena(512);
+  MapBuilder entry = outcome.location.file.empty() ? MapBuilder() : location_json(outcome.location);
+  entry.add("apiVersion", outcome.api_version)
+      .add("kind", outcome.kind)
+      .add("namespace", outcome.namespace_name)
+      .add("name", outcome.name)
+      .add("outcome", to_string(outcome.action));
+  if (outcome.error)
+    entry.add("error",
+              arena.copy(summary_of({.field = outcome.error->field, .message = outcome.error->message})));
+  objects_.push_back(kfast::to_json(entry.build(arena)));
+}
+
+void RunReport::add(const Finding& finding) {
+  Arena arena(512);
+  findings_.push_back(kfast::to_json(finding_json(arena, finding)));
+}
+
+std::string RunReport::to_json(std::string_view command, DryRun dry_run, bool has_succeeded) const {
+  constexpr std::array<std::string_view, 3> kDryRuns = {"none", "client", "server"};
+  return fmt::format(
+      "{{\"formatVersion\":1,\"command\":\"{}\",\"dryRun\":\"{}\",\"succeeded\":{},\"objects\":[\n{}\n],"
+      "\"findings\":[\n{}\n]}}\n",
+      command, kDryRuns[static_cast<std::size_t>(dry_run)], has_succeeded, join(objects_, ",\n"),
+      join(findings_, ",\n"));
+}
+
+std::string counters_json(const std::map<std::string, std::size_t>& counters) {
+  Arena arena;
+  MapBuilder object;
+  for (const auto& [name, count] : counters)
+    object.add(name, Value::of_integer(static_cast<std::int64_t>(count)));
+  return to_json(object.build(arena)) + "\n";
+}
+
+}  // namespace kfast

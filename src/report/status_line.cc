@@ -1,0 +1,44 @@
+#include "report/status_line.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "report/outcome_printer.h"
+
+namespace kfast {
+
+void StatusLine::show(const Progress& progress) {
+  using namespace std::chrono_literals;
+  if (!output_.is_terminal() || environment("TERM") == "dumb") return;
+  // A wait may see no further event for minutes, so it is always drawn.
+  const bool is_waiting = !progress.awaited.empty();
+  if (!is_waiting && (Clock::now() < started_ + 500ms || (is_shown_ && Clock::now() < drawn_ + 100ms)))
+    return;
+  std::string text = fmt::format("{} of {} done", progress.done, progress.total);
+  if (is_waiting) text += "; waiting for " + join(progress.awaited, ", ");
+  // A line that wraps could not be erased.
+  output_.write("\r\x1b[K" + shortened(printable(text), std::max<std::size_t>(output_.width(), 8) - 5));
+  output_.flush();
+  is_shown_ = true;
+  drawn_ = Clock::now();
+}
+
+void StatusLine::clear() {
+  if (!std::exchange(is_shown_, false)) return;
+  output_.write("\r\x1b[K");
+  output_.flush();
+}
+
+void StatusLine::summarise(bool is_dry_run) {
+  clear();
+  if (!output_.is_terminal() || counts_.empty()) return;
+  std::vector<std::string> parts;
+  for (const auto& [action, count] : counts_) {
+    parts.push_back(output_.paint(action == Outcome::Action::failed ? Colour::red : Colour::bold,
+                                  fmt::format("{} {}", count, to_string(action))));
+  }
+  output_.write(fmt::format("{} in {:.1f} s{}\n", join(parts, ", "),
+                            std::chrono::duration<double>(Clock::now() - started_).count(),
+                            is_dry_run ? " (dry run)" : ""));
+}
+
+}  // namespace kfast
