@@ -53,11 +53,11 @@ bool may_be_filled_in(std::string_view key, Value old) {
 // Fields behind a feature gate that is off in some version.
 bool may_be_dropped(std::string_view key, Value value) {
   return (key == "image" && value.is_map()) ||
-         is_one_of(
-             key, {"claims", "clusterTrustBundle", "fileKeyRef", "hostUsers", "hostnameOverride",
-                   "matchLabelKeys", "mismatchLabelKeys", "podCertificate", "procMount", "recursiveReadOnly",
-                   "resizePolicy", "resourceClaims", "resources", "restartPolicyRules", "seLinuxChangePolicy",
-                   "stopSignal", "supplementalGroupsPolicy", "volumeAttributesClassName"});
+         is_one_of(key, {"claims", "clusterTrustBundle", "fileKeyRef", "hostUsers", "hostnameOverride",
+                         "matchLabelKeys", "mismatchLabelKeys", "podCertificate", "procMount",
+                         "recursiveReadOnly", "resizePolicy", "resourceClaims", "resources", "restartPolicy",
+                         "restartPolicyRules", "seLinuxChangePolicy", "stopSignal",
+                         "supplementalGroupsPolicy", "volumeAttributesClassName"});
 }
 
 bool is_same_amount(Value one, Value other) {

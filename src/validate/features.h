@@ -10,8 +10,8 @@ namespace kfast::rules {
 /// the default feature gates. An older server drops a feature's fields unseen.
 enum class Feature : std::uint8_t {
   affinity_label_keys = 31,
+  checked_revision_data = 31,
   job_success_policy = 31,
-  mutable_stateful_history_limit = 31,
   recursive_read_only_mounts = 31,
   job_managed_by = 32,
   relaxed_env_names = 32,
@@ -19,6 +19,7 @@ enum class Feature : std::uint8_t {
   checked_node_selector_values = 33,
   checked_stateful_service_name = 33,
   container_resizing = 33,
+  mutable_stateful_history_limit = 33,
   relaxed_dns_searches = 33,
   selinux_change_policy = 33,
   supplemental_groups_policy = 33,
@@ -42,7 +43,7 @@ constexpr bool has(const Subject& subject, Feature feature) {
 /// For a field that leaves its parent invalid when it is dropped. Whoever writes such a field may well
 /// have its gate on, so this is only a warning.
 inline void warn_of_gate(const Field& field, std::string_view gate) {
-  field.report(Severity::warning, fmt::format("is refused unless the feature gate {} is on", gate));
+  field.report(Severity::warning, fmt::format("works only if the feature gate {} is on", gate));
 }
 
 }  // namespace kfast::rules

@@ -35,7 +35,6 @@ std::span<const KindRules> kinds() {
       {"coordination.k8s.io", "Lease", kDnsSubdomain, check_lease},
       {"", "Event", kPathSegment},
       {"events.k8s.io", "Event", kDnsSubdomain, check_event},
-      {"apps", "ControllerRevision", kDnsSubdomain, check_controller_revision},
       {"certificates.k8s.io", "CertificateSigningRequest", kPathSegment, check_signing_request},
       {kStorage, "CSINode", kDnsSubdomain, check_csi_node},
       {kStorage, "VolumeAttachment", kDnsSubdomain, check_volume_attachment},

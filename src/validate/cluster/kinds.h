@@ -38,7 +38,6 @@ void check_priority_level(const Subject& level);
 
 void check_lease(const Subject& lease);
 void check_event(const Subject& event);
-void check_controller_revision(const Subject& revision);
 void check_signing_request(const Subject& request);
 void check_csi_node(const Subject& node);
 void check_volume_attachment(const Subject& attachment);

@@ -37,11 +37,6 @@ void check_event(const Subject& event) {
   if (series.is_set()) require(series["lastObservedTime"]);
 }
 
-void check_controller_revision(const Subject& revision) {
-  if (!revision.object["data"].is_set()) require(revision.object["data"]);
-  check_at_least(revision.object["revision"], 0);
-}
-
 void check_signing_request(const Subject& request) {
   // An update cannot reach the spec.
   if (request.old.exists()) return;

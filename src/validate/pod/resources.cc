@@ -23,9 +23,9 @@ bool is_cpu_or_memory(std::string_view name) { return name == "cpu" || name == "
 bool fills_whole_pages(std::string_view name, Value amount) {
   const std::optional<Quantity> page = Quantity::parse(name.substr(kHugePages.size()));
   if (!page || page->sign() <= 0 || page->millis() % 1000 != 0) return false;
-  const std::int64_t bytes = quantity_of(amount).value_or(Quantity()).units();
-  return bytes % page->units() == 0 ||
-         bytes == std::numeric_limits<std::int64_t>::max();  // The server overflows.
+  const Quantity size = quantity_of(amount).value_or(Quantity());
+  constexpr std::int64_t kLargest = std::numeric_limits<std::int64_t>::max();
+  return size.units() % page->units() == 0 || size > Quantity::whole(kLargest);  // The server overflows.
 }
 
 void check_amount(std::string_view name, const Field& field) {

@@ -118,31 +118,32 @@ void check_source(std::string_view key, const Field& source, std::string_view vo
   check_file_mode(source["defaultMode"]);
 }
 
+std::optional<Identity> volume_name_of(Value volume) {
+  return volume["image"].is_set() ? std::nullopt : std::optional(Identity{{volume["name"].text()}});
+}
+
 // A volume without a source is an emptyDir.
 void check_volume(const Field& volume, const Pod& pod) {
   require_text(volume["name"], kDnsLabel);
   std::string_view chosen;
   for (const auto [key, source] : volume.entries()) {
-    if (!source.value().is_map() || key == "image") continue;
+    if (!source.value().is_map()) continue;
     if (!chosen.empty()) return source.reject("is not allowed together with {}", chosen);
     chosen = key;
     check_source(key, source, volume["name"].text(), pod);
   }
-  if (chosen.empty() && volume["image"].is_set()) warn_of_gate(volume["image"], "ImageVolume");
 }
 
 }  // namespace
 
 void check_volumes(const Field& volumes, const Pod& pod) {
-  bool has_replaced = false;
   for (const Field volume : volumes.items()) {
-    if (pod.claim_templates.has(volume["name"].text())) {
-      has_replaced = true;  // By the claim of the same name, unseen.
-    } else {
+    if (volume["image"].is_set()) warn_of_gate(volume["image"], "ImageVolume");
+    // A StatefulSet's claim takes the place of a volume with its name.
+    if (!volume["image"].is_set() && !pod.claim_templates.has(volume["name"].text()))
       check_volume(volume, pod);
-    }
   }
-  if (!has_replaced) check_unique(volumes, "name");
+  check_unique(volumes, "name", volume_name_of);
   if (pod.is_pod && !pod.metadata["name"].is_empty()) check_claim_names(volumes, pod);
 }
 

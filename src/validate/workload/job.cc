@@ -52,11 +52,13 @@ void check_host_names(const Field& name, std::int64_t completions) {
 }
 
 void check_completions_update(const Field& spec, Value old) {
+  const auto count_in = [](Value job) {
+    return job["completions"].integer(job["parallelism"].is_set() ? -1 : 1);
+  };
   const Field completions = spec["completions"];
-  const std::int64_t unset = spec["parallelism"].is_set() ? -1 : 1;
-  if (completions.integer(unset) == old["completions"].integer(-1)) return;
+  if (count_in(spec.value()) == count_in(old)) return;
   if (spec["completionMode"].text() != "Indexed") return reject_change(completions);
-  if (completions.integer(unset) != spec["parallelism"].integer(1)) {
+  if (count_in(spec.value()) != spec["parallelism"].integer(1)) {
     completions.reject("can only change together with parallelism, to the same number");
   }
 }

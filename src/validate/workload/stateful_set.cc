@@ -39,6 +39,7 @@ void check_stateful_set(const Subject& set) {
   check_runs_forever(spec["template"]["spec"]);
   if (has(set, Feature::checked_stateful_pods)) {
     pod::check_template(spec["template"], set, claims.value());
+    for (const Field claim : claims.items()) require_text(claim["metadata"]["name"], kDnsLabel);
   } else {
     pod::check_template_metadata(spec["template"], set);
   }
@@ -65,7 +66,9 @@ void check_stateful_set_update(const Subject& set) {
 
 void check_controller_revision(const Subject& revision) {
   const Field data = revision.object["data"];
-  if (require(data) && !data.value().is_map()) data.reject("must be a map");
+  if (!data.is_set()) require(data);
+  if (data.is_set() && !data.value().is_map() && has(revision, Feature::checked_revision_data))
+    data.reject("must be a map");
   check_at_least(revision.object["revision"], 0);
 }
 
