@@ -2,8 +2,8 @@
 base: {apiVersion: v1, kind: Service, spec: {ports: [{port: 80}]}}
 accepted:
   - {spec: {clusterIP: None, ports: []}}
-  - {spec: {clusterIP: 127.96.7.07}}
-  - {spec: {clusterIP: "::ffff:127.96.7.7"}}
+  - {spec: {clusterIP: 127.96.0.077}}
+  - {spec: {clusterIP: "::ffff:127.96.0.77"}}
   - {spec: {clusterIP: None, ipFamilies: [IPv4, IPv6]}}
   - {spec: {clusterIP: None, ipFamilies: [IPv4, IPv6], selector: {}}}
   - {spec: {type: ExternalName, externalName: a.example, ports: [{port: 80, nodePort: 30001}]}}
@@ -35,17 +35,17 @@ refused:
     - {spec: {clusterIP: none}}
     - {spec: {type: ExternalName, externalName: a.example, clusterIP: None}}
   spec.clusterIPs:
-    - {spec: {clusterIPs: [127.96.7.7]}}
+    - {spec: {clusterIPs: [127.96.0.77]}}
     - {spec: {clusterIPs: [""]}}
-    - {spec: {clusterIP: 127.96.7.7, clusterIPs: [127.96.7.7, 127.96.7.8], ipFamilyPolicy: PreferDualStack}}
+    - {spec: {clusterIP: 127.96.0.77, clusterIPs: [127.96.0.77, 127.96.7.8], ipFamilyPolicy: PreferDualStack}}
   spec.ipFamilyPolicy:
-    - {spec: {clusterIP: 127.96.7.7, clusterIPs: [127.96.7.7, "2001:db8::1"]}}
+    - {spec: {clusterIP: 127.96.0.77, clusterIPs: [127.96.0.77, "2001:db8::1"]}}
     - {spec: {clusterIP: None, ipFamilies: [IPv4, IPv6], ipFamilyPolicy: SingleStack}}
     - {spec: {clusterIP: None, ipFamilies: [IPv4, IPv6], selector: {a: b}}}
     - {spec: {ipFamilies: [IPv4, IPv6]}}
     - {spec: {ipFamilyPolicy: ""}}
   spec.ipFamilies[0]:
-    - {spec: {clusterIP: 127.96.7.7, ipFamilies: [IPv6]}}
+    - {spec: {clusterIP: 127.96.0.77, ipFamilies: [IPv6]}}
   spec.ipFamilies[1]:
     - {spec: {ipFamilies: [IPv4, IPv4], ipFamilyPolicy: PreferDualStack}}
   spec.internalTrafficPolicy:

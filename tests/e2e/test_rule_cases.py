@@ -10,6 +10,7 @@ A change is a JSON merge patch, except that a map in place of a list changes the
 import json
 import re
 import subprocess
+import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,6 +62,7 @@ def load_cases(*names):
 
 
 CREATES = list(load_cases("network", "config", "cluster"))
+UPDATES = list(load_cases("updates"))
 
 
 def collection_of(plane, body, namespace="default"):
@@ -98,3 +100,28 @@ def test_the_server_gives_the_same_verdicts(plane):
         assert (status not in (200, 201, 409)) == (NEWEST in case.refused_by), (
             f"{case}: {answer.get('message')}"
         )
+
+
+def test_both_dry_runs_of_an_update_give_the_same_verdicts(plane, kfast_binary, tmp_path):
+    def apply(body, dry_run):
+        command = [kfast_binary, "apply", "--kubeconfig", plane.kubeconfig, "--cache-dir", tmp_path]
+        return subprocess.run(
+            [*command, f"--dry-run={dry_run}", "-f", "-"],
+            input=json.dumps(body),
+            capture_output=True,
+            text=True,
+        )
+
+    for case in UPDATES:
+        name = case.live["metadata"]["name"] = f"rule-{uuid.uuid4().hex[:8]}"
+        path = f"{collection_of(plane, case.live)}/{name}"
+        assert apply(case.live, "none").returncode == 0, str(case)
+        try:
+            ours, theirs = apply(case.body, "client"), apply(case.body, "server")
+        finally:
+            plane.request("PATCH", path, {"metadata": {"finalizers": None}}, "application/merge-patch+json")
+            plane.request("DELETE", path)
+        assert ours.returncode == theirs.returncode == bool(case.field), (
+            f"{case}: {ours.stderr}{theirs.stderr}"
+        )
+        assert not case.field or f": {case.field}: " in ours.stderr, f"{case}: {ours.stderr}"

@@ -9,13 +9,13 @@ spec:
   type: LoadBalancer
   selector: {app: shop, example.com/tier: front}
   ports:
-    - {name: http, port: 80, targetPort: http, nodePort: 30080, protocol: TCP, appProtocol: kubernetes.io/h2c}
+    - {name: http, port: 80, targetPort: http, nodePort: 30041, protocol: TCP, appProtocol: kubernetes.io/h2c}
     - {name: dns, port: 53, targetPort: 5353, nodePort: 30053, protocol: UDP}
     - {name: dns-tcp, port: 53, targetPort: 5353, nodePort: 30053}
   externalIPs: [192.0.2.10, "2001:db8::10"]
   externalTrafficPolicy: Local
   internalTrafficPolicy: Cluster
-  healthCheckNodePort: 30999
+  healthCheckNodePort: 30044
   allocateLoadBalancerNodePorts: true
   loadBalancerClass: example.com/edge
   loadBalancerIP: 192.0.2.11
@@ -44,8 +44,8 @@ kind: Service
 metadata: {name: fixed-address}
 spec:
   type: ClusterIP
-  clusterIP: 127.96.7.7
-  clusterIPs: [127.96.7.7]
+  clusterIP: 127.96.0.77
+  clusterIPs: [127.96.0.77]
   ipFamilies: [IPv4]
   ipFamilyPolicy: SingleStack
   sessionAffinity: None
@@ -61,8 +61,8 @@ spec:
   externalTrafficPolicy: Cluster
   internalTrafficPolicy: Local
   ports:
-    - {name: a, port: 80, nodePort: 30180}
-    - {name: b, port: 81, nodePort: 30181, protocol: SCTP}
+    - {name: a, port: 80, nodePort: 30042}
+    - {name: b, port: 81, nodePort: 30043, protocol: SCTP}
 ---
 apiVersion: v1
 kind: Service
