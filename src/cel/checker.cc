@@ -193,6 +193,7 @@ class Checker {
     if (Library::standard().find(node.name).empty())
       return refuse(node, fmt::format("there is no function '{}'", name));
     std::vector<std::string> shown_types;
+    shown_types.reserve(arguments.size());
     for (const Type* type : arguments) shown_types.push_back(shown(type));
     const std::string receiver = node.is_method ? " of " + shown_types[0] : "";
     const auto rest = std::span(shown_types).subspan(node.is_method ? 1 : 0);

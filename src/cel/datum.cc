@@ -7,7 +7,7 @@
 namespace kfast::cel {
 namespace {
 
-Datum schema_mismatch() { return Datum::unchecked("a value does not fit its schema"); }
+Datum schema_mismatch() { return Datum::error("a value does not fit its schema"); }
 
 Datum decode_bytes_field(Workspace& workspace, std::string_view text) {
   // The schema asks for standard base64, but rules get the value through the decoder for URLs.
@@ -15,7 +15,7 @@ Datum decode_bytes_field(Workspace& workspace, std::string_view text) {
     return Datum::error("rules cannot read base64 that holds '+' or '/'");
   }
   const auto bytes = decode_base64(text);
-  return bytes ? workspace.text(Kind::bytes, *bytes) : schema_mismatch();
+  return bytes ? workspace.text(Kind::bytes, *bytes) : Datum::unchecked("a value is not base64");
 }
 
 Datum from_formatted_string(Workspace& workspace, std::string_view text, const Type& type) {
@@ -23,7 +23,7 @@ Datum from_formatted_string(Workspace& workspace, std::string_view text, const T
   if (type.kind == Kind::bytes) return decode_bytes_field(workspace, text);
   if (type.kind == Kind::duration) {
     const auto nanos = parse_duration_field(text);
-    return nanos ? Datum::of_duration(*nanos) : schema_mismatch();
+    return nanos ? Datum::of_duration(*nanos) : Datum::unchecked("a value is not a duration");
   }
   const auto moment = Moment::parse(type.is_date ? std::string(text) + "T00:00:00Z" : text);
   return moment ? workspace.box(Kind::timestamp, *moment)

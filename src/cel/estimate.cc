@@ -28,12 +28,17 @@ bool is_text_type(const Type* type) {
   return type != nullptr && (type->kind == Kind::string || type->kind == Kind::bytes);
 }
 
-bool gives_unbounded_text(const Node& call) {
+bool has_size(const Type* type) {
+  if (type->kind == Kind::optional) return has_size(type->element);
+  return is_text_type(type) || type->kind == Kind::list || type->kind == Kind::map;
+}
+
+bool has_unbounded_result(const Node& call) {
   if (call.name == "string")
     return call.children[0].type->kind != Kind::bytes && call.children[0].type->kind != Kind::dyn;
-  return is_text_type(call.type) &&
-         is_one_of(call.name, {"value", "orValue", "charAt", "getScheme", "getHost", "getHostname", "getPort",
-                               "getEscapedPath"});
+  return has_size(call.type) &&
+         is_one_of(call.name, {"value", "orValue", "min", "max", "format", "charAt", "getScheme", "getHost",
+                               "getHostname", "getPort", "getEscapedPath"});
 }
 
 // The cost and size of a call itself.
@@ -47,8 +52,7 @@ Estimate estimate_function(const Node& call, std::span<const Estimate> arguments
   if (name == "+" && (on_text || receiver->kind == Kind::list))
     return {on_text ? scan_cost(first + second) : 1, first + second};
   if (is_one_of(name, {"==", "!="}) || (on_text && is_one_of(name, {"<", "<=", ">", ">="}))) {
-    const bool is_sized = on_text || receiver->kind == Kind::list || receiver->kind == Kind::map;
-    return {is_sized ? scan_cost(std::min(first, second)) : 0};
+    return {has_size(receiver) ? scan_cost(std::min(first, second)) : 0};
   }
   if (name == "in") return {call.children[1].type->kind == Kind::list ? second : 1};
   if (is_one_of(name, {"startsWith", "endsWith"})) return {scan_cost(second)};
@@ -58,15 +62,22 @@ Estimate estimate_function(const Node& call, std::span<const Estimate> arguments
   if (is_one_of(name, {"lowerAscii", "upperAscii", "substring", "trim"})) return {scan_cost(first), first};
   if (name == "replace") return {scan_cost(2 * first), first};
   if (name == "split") return {scan_cost(2 * first), arguments.size() == 2 ? first : 0};
-  if (is_one_of(name, {"url", "format"})) return {scan_cost(first), name == "format" ? kUnboundedSize : 0};
+  if (on_text && is_one_of(name, {"url", "format", "bytes", "quantity", "isQuantity", "ip", "isIP", "cidr",
+                                  "isCIDR", "semver", "isSemver"})) {
+    return {scan_cost(first)};
+  }
+  if (name == "ip.isCanonical") return {scan_cost(2 * first)};
+  if (name == "validate") return {32 * scan_cost(second)};
+  const Type* item = arguments[0].place ? arguments[0].place->element : nullptr;
+  const double item_size = is_text_type(item) ? static_cast<double>(item->max_size) : 0;
+  if (name == "join") return {scan_cost(first * item_size), first * item_size};
   if (is_one_of(name, {"isSorted", "sum", "min", "max", "indexOf", "lastIndexOf"})) {
     if (receiver->kind != Kind::list) return {scan_cost(first)};
-    const Type* item = arguments[0].place ? arguments[0].place->element : nullptr;
-    return {first * (1 + (is_text_type(item) ? scan_cost(estimate_at(item, 0).size) : 0))};
+    return {first * (1 + scan_cost(item_size))};
   }
   if (name.starts_with("sets.")) return {1 + first * second * (name == "sets.equivalent" ? 2 : 1)};
-  if (gives_unbounded_text(call)) return {1, kUnboundedSize};
-  return {is_one_of(name, {"join", "validate", "bytes", "string", "strings.quote"}) ? 0.0 : 1.0};
+
+  return {is_one_of(name, {"bytes", "string", "strings.quote"}) ? 0.0 : 1.0};
 }
 
 class Estimator {
@@ -96,7 +107,7 @@ class Estimator {
         return access(node, parts[0].place, cost);
       case Form::call: {
         const Estimate own = estimate_function(node, parts);
-        return {cost + own.cost, own.size};
+        return {cost + own.cost, has_unbounded_result(node) ? kUnboundedSize : own.size};
       }
       case Form::conditional:
         return {parts[0].cost + std::max(parts[1].cost, parts[2].cost),
@@ -112,6 +123,8 @@ class Estimator {
 
   static Estimate access(const Node& node, const Type* place, double cost) {
     const Kind operand = node.children[0].type->kind;
+    if (node.form == Form::select && node.is_optional)
+      return {cost + 1, has_size(node.type) ? kUnboundedSize : 0};
     if (node.form == Form::select && operand != Kind::object && operand != Kind::map) return {cost};
     if (place == nullptr || node.is_optional || operand == Kind::optional) return {cost + 1};
     // The server finds the bounds of `map['key']` and `a.__if__`, but not of `map.key` and `a.if`.
@@ -124,10 +137,12 @@ class Estimator {
 
   Estimate loop(const Node& node) {
     const Estimate range = estimate(node.children[0]);
-    const bool has_items =
-        range.place != nullptr && range.place->kind == Kind::list && node.variables.size() == 1;
+    const Kind kind = range.place == nullptr ? Kind::dyn : range.place->kind;
     places_.resize(node.slot);
-    places_.insert(places_.end(), {has_items ? range.place->element : nullptr, nullptr});
+    places_.resize(node.slot + 2);
+    if (kind == Kind::list || (kind == Kind::map && node.variables.size() == 2)) {
+      places_[node.slot + node.variables.size() - 1] = range.place->element;
+    }
     double step = 0;
     for (std::size_t i = 1; i < node.children.size(); ++i) step += estimate(node.children[i]).cost;
     // The server spells a loop out with a variable for its result, and counts those steps too.
@@ -142,6 +157,9 @@ class Estimator {
         return {range.cost + 11 + range.size * (step + 13), range.size};
       case Fold::to_list:
         return {range.cost + 11 + range.size * (step + 12), range.size};
+      case Fold::optional_map:
+      case Fold::optional_flat_map:
+        return {range.cost + step};
       default:
         return {range.cost + range.size * step};
     }

@@ -72,7 +72,10 @@ Datum range_has_range(const Call& call) {
   if (other.failed()) return other;
   const auto outer = call[0].unbox<IpRange>();
   const auto inner = other.unbox<IpRange>();
-  return Datum::of_bool(outer.prefix <= inner.prefix && outer.contains(inner.address));
+  const bool holds = outer.prefix <= inner.prefix && outer.contains(inner.address);
+  // Before 1.33, the server sees only the ranges that start where the outer one does.
+  return Datum::of_bool(
+      holds && (!call.workspace.is_before(33) || inner.address == outer.address.masked(outer.prefix)));
 }
 
 Datum masked_range(const Call& call) {

@@ -59,8 +59,11 @@ Datum quantity_sum(const Call& call) {
   const std::int64_t power = right.value.sign() == 0  ? left.power_of_ten
                              : left.value.sign() == 0 ? right.power_of_ten
                                                       : std::min(left.power_of_ten, right.power_of_ten);
+  const auto is_big = [&](const Amount& side) {
+    return side.is_big || !fits_64_bits(digits_of({side.value, power}));
+  };
   return quantity_of(call, {kSubtracts ? left.value - right.value : left.value + right.value, power,
-                            left.is_big || right.is_big, true});
+                            is_big(left) || is_big(right), true});
 }
 
 Datum quantity_as_integer(const Call& call) {

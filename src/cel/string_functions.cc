@@ -62,6 +62,8 @@ Datum index_of_part(const Call& call) {
     if (from >= text.size())
       return call.workspace.is_before(32) ? outside_the_string() : Datum::of_integer(-1);
   }
+  if (text.empty() && !part.empty() && call.workspace.is_before(kIsLast ? 34 : 32))
+    return outside_the_string();
   if (kIsLast && !call.workspace.spend_bytes(text.size() * (part.size() / 16)))
     return Workspace::over_budget();
   const std::size_t found = kIsLast ? text.rfind(part, from) : find_part(text, part, from);

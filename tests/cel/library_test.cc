@@ -97,6 +97,7 @@ TEST(CelLibrary, Quantities) {
       {"quantity('1k').add(2).sub(quantity('1')).asInteger() + sign(quantity('-1m'))", "1000"},
       {"quantity('250m').asApproximateFloat()", "0.25"},
       {"quantity('1K')", "error"},
+      {"quantity('12E').sub(9000000000000000000).isInteger()", "false"},
       {"quantity('2') == quantity('1').add(1)", "error"},
       {"quantity('1e99') == quantity('1e98')", "unchecked"},
   });
@@ -110,6 +111,21 @@ TEST(CelLibrary, Versions) {
        "semver(v).compareTo(semver('1.0.0-2')))",
        "[1, 1, 1, 1, -1]"},
   });
+}
+
+TEST(CelLibrary, AnswersAsOlderServersDo) {
+  const std::initializer_list<std::pair<const char*, int>> mended = {
+      {"''.indexOf('a') == -1", 32},
+      {"'a'.indexOf('a', 1) == -1", 32},
+      {"cidr('10.0.0.0/8').containsCIDR('10.1.0.0/16')", 33},
+      {"''.lastIndexOf('a') == -1", 34}};
+  for (const auto& [source, since] : mended) {
+    for (const int minor : {since - 1, since}) {
+      Workspace workspace(Workspace::kDefaultBudget, minor);
+      EXPECT_EQ(Program::compile(source, {}).value().evaluate({}, workspace).is_true(), minor == since)
+          << source;
+    }
+  }
 }
 
 TEST(CelLibrary, NamedFormats) {

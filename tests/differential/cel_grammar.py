@@ -42,31 +42,47 @@ PROPERTIES = {
 }
 
 WORDS = ["", "a", "b", "ab", "A-b", "a.b/c", " é ", "a-", "1", "-7", "1.5", "true", "50%", "a,b,,c", "YQ=="]
-TEXTS = {
-    "word": WORDS,
-    "quantity": "1 0 1.0 1000m 1k 1.5k 1Ki 1.5Gi 1Pi 100Ti -2M 1e3 1e-3 12E 0.1 007 1K 9223372036854775807".split(),
-    "url": (
-        "https://a.b HTTP://u:p@h:80/p?x=1&x=2&y#f /a%20b //h/p a:b h://[::1]:8/ h://a:b h:///é /%zz "
-        "h://h?a=b+c;d&%41=1 h://a#b h://h/a|b * x h://h:/ h://a@b@c/[x] 1h://a"
-    ).split(),
-    "ip": "1.2.3.4 0.0.0.0 127.0.0.9 224.0.0.1 169.254.0.1 ::1 :: ::1:2 FE80::1 ff02::1 1:0:0:2::3 01.2.3.4".split(),
-    "cidr": "1.2.3.4/8 1.0.0.0/8 0.0.0.0/0 ::/0 fe80::1/10 1.2.3.4/33 1.2.3.4/08 ::ffff:1.2.3.4/120 ::1".split(),
-    "semver": "1.2.3 1.10.0 1.2.3-a.1 1.2.3-a.b+c 1.2.3-2 v1.2 01.2.03 1 1.2-a 1.2.3-01 1.2.3+ 1.0.00-a 1..2".split(),
-    "duration": "1h 90m 1.5s -1ms 0 1h0m0.25s 1d 2562047h".split(),
-    "time": "2020-02-29T23:30:00Z 2021-07-01T00:00:00.5+02:00 1969-12-31T23:59:59Z 2021-02-29T00:00:00Z".split(),
-    "pattern": [r"^a", r"[a-z]+", r"\d*", r"(?i)a|b$", r".", r"", r"\b", r"^\pL+$", r"("],
-    "zone": ["UTC", "Europe/Oslo", "-00:30", "+05:45", "America/New_York"],
+_SPACED = {
+    "quantity": """1 0 1.0 1000m 1k 1.5k 1Ki 1.5Gi 1Pi 100Ti -2M 1e3 1e-3 12E 0.1 007 1K
+        9223372036854775807""",
+    "url": """https://a.b HTTP://u:p@h:80/p?x=1&x=2&y#f /a%20b //h/p a:b h://[::1]:8/ h://a:b
+        h:///é /%zz h://h?a=b+c;d&%41=1 h://a#b h://h/a|b * x h://h:/ h://a@b@c/[x] 1h://a""",
+    "ip": """1.2.3.4 0.0.0.0 127.0.0.9 224.0.0.1 169.254.0.1 ::1 :: ::1:2 FE80::1 ff02::1
+        1:0:0:2::3 01.2.3.4""",
+    "cidr": """1.2.3.4/8 1.0.0.0/9 0.0.0.0/0 ::/0 fe80::1/10 1.2.3.4/33 1.2.3.4/08
+        ::ffff:1.2.3.4/120 ::1""",
+    "semver": """1.2.3 1.10.0 1.2.3-a.1 1.2.3-a.b+c 1.2.3-2 v1.2 01.2.03 1 1.2-a 1.2.3-01 1.2.3+
+        1.0.00-a 1..2""",
+    "duration": """1h 90m 1.5s -1ms 0 1h0m0.25s 1d 2562047h""",
+    "time": """2020-02-29T23:30:00Z 2021-07-01T00:00:00.5+02:00 1969-12-31T23:59:59Z
+        2021-02-29T00:00:00Z""",
+    "zone": """UTC Europe/Oslo -00:30 +05:45 America/New_York""",
 }
-FORMATS = (
-    "dns1123Label dns1123Subdomain dns1035Label qualifiedName dns1123LabelPrefix dns1123SubdomainPrefix "
-    "dns1035LabelPrefix labelValue uri uuid byte date datetime"
-).split()
+TEXTS = {name: texts.split() for name, texts in _SPACED.items()} | {
+    "word": WORDS,
+    "pattern": ["^a", "[a-z]+", r"\d*", "(?i)a|b$", ".", "", r"\b", r"^\pL+$", "("],
+}
+FORMATS = [
+    "dns1123Label",
+    "dns1123Subdomain",
+    "dns1035Label",
+    "qualifiedName",
+    "dns1123LabelPrefix",
+    "dns1123SubdomainPrefix",
+    "dns1035LabelPrefix",
+    "labelValue",
+    "uri",
+    "uuid",
+    "byte",
+    "date",
+    "datetime",
+]
 
 # For each type, its leaves and then its compound forms, in which <type> is a hole. <T> is any one type,
 # and <text:pool> is a string from TEXTS.
 GRAMMAR = {
     "bool": (
-        "self.on ; true ; false ; has(self.s) ; has(self.labels.a) ; has(self.free) ; has(self.max__dash__age)",
+        "self.on ; true ; false ; has(self.s) ; has(self.labels.a) ; has(self.free) ; has(self.n)",
         """<T> == <T> ; <T> != <T> ; <T> == <T> ; <T> < <T> ; <T> >= <T> ; <int> <= <real> ; <uint> > <int> ;
         <bool> && <bool> ; <bool> || <bool> ; !<bool> ; <int> in <ints> ; <string> in <texts> ; <T> == null ;
         <string> in <map> ; <string>.contains(<string>) ; <string>.startsWith(<string>) ; <ints>.isSorted() ;
@@ -79,16 +95,18 @@ GRAMMAR = {
         <cidr>.containsCIDR(<text:cidr>) ; isQuantity(<text:quantity>) ; <quantity>.isInteger() ;
         <quantity>.isLessThan(<quantity>) ; isSemver(<text:semver>, <bool>) ; type(<dyn>) == string ;
         <semver>.isGreaterThan(<semver>) ; format.<format>().validate(<text:any>).hasValue() ;
+        self.?ints.orValue([]) == <ints> ; self.?ints == self.?ints ; self.labels.all(k, v, v.matches(k)) ;
         self.spaces == self.spaces ; self.free == self.free ; self.items == self.items ; has(<dyn>.a)""",
     ),
     "int": (
         "self.n ; 0 ; 1 ; 2 ; -1 ; 3 ; 9223372036854775807",
-        """<int> + <int> ; <int> - <int> ; <int> * <int> ; <int> / <int> ; <int> % <int> ; -<int> ; size(<T>) ;
-        <string>.size() ; int(<T>) ; <ints>[<int>] ; <ints>.sum() ; <ints>.max() ; <texts>.indexOf(<string>) ;
-        <string>.indexOf(<string>, <int>) ; <string>.lastIndexOf(<string>) ; <items>[<int>].n ; <ip>.family() ;
-        <string>.lastIndexOf(<string>, <int>) ; <time>.getHours(<text:zone>) ; <time>.getDayOfYear() ;
-        <time>.getDayOfWeek() ; <duration>.getMinutes() ; <duration>.getMilliseconds() ; sign(<quantity>) ;
-        <quantity>.asInteger() ; <quantity>.compareTo(<quantity>) ; <semver>.patch() ; <cidr>.prefixLength() ;
+        """<int> + <int> ; <int> - <int> ; <int> * <int> ; <int> / <int> ; <int> % <int> ; -<int> ;
+        size(<T>) ; <string>.size() ; int(<T>) ; <ints>[<int>] ; <ints>.sum() ; <ints>.max() ;
+        <texts>.indexOf(<string>) ; <string>.indexOf(<string>, <int>) ; <string>.lastIndexOf(<string>) ;
+        <items>[<int>].n ; <ip>.family() ; <string>.lastIndexOf(<string>, <int>) ;
+        <time>.getHours(<text:zone>) ; <time>.getDayOfYear() ; <time>.getDayOfWeek() ;
+        <duration>.getMinutes() ; <duration>.getMilliseconds() ; sign(<quantity>) ; <quantity>.asInteger() ;
+        <quantity>.compareTo(<quantity>) ; <semver>.patch() ; <cidr>.prefixLength() ;
         <semver>.compareTo(<semver>) ; <url>.getQuery().size()""",
     ),
     "uint": ("0u ; 1u ; 18446744073709551615u", "<uint> + <uint> ; <uint> - <uint> ; uint(<T>)"),

@@ -195,6 +195,14 @@ TEST(CelDeclarations, EstimateCostFromTheBoundsOfTheSchema) {
   EXPECT_EQ(cel_declaration_verdict(unique(1500)), "");
   EXPECT_TRUE(contains(cel_declaration_verdict(unique(2000)), "at least 1.60 times"));
   EXPECT_EQ(cel_declaration_verdict(unique(2000), 34, true), "");
+
+  const auto on_optional = [](std::string_view rest) {
+    return cel_declaration_verdict(fmt::format(
+        R"yaml({{type: object, properties: {{s: {{type: string, maxLength: 9}}}}, RULES: [{{rule: "self.?s{}"}}]}})yaml",
+        rest));
+  };
+  EXPECT_EQ(on_optional(".optMap(s, size(s) > 1).orValue(true)"), "");
+  EXPECT_TRUE(contains(on_optional(".orValue('').matches('a')"), "over 100 times"));
 }
 
 TEST(CelDeclarations, LetStoredRulesUseNewerLibraries) {
