@@ -19,6 +19,7 @@ TEST(PersistentVolumes, NeedOneSoundSource) {
           {"volumeMode: Block", "spec"},
           {"hostPath: {path: /a}, nfs: {server: a, path: /a}", "nfs"},
           {"hostPath: {path: //.}, persistentVolumeReclaimPolicy: Recycle", "persistentVolumeReclaimPolicy"},
+          {"nfs: {server: a, path: /a}, flexVolume: {driver: a}", ""},
           {"local: {path: /a}", "nodeAffinity"},
           {"csi: {driver: A.test}", "csi.volumeHandle"},
           {"csi: {driver: a, volumeHandle: a, nodeExpandSecretRef: {name: a}}",

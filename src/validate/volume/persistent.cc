@@ -22,7 +22,9 @@ void check_only_source(const Field& spec, std::string_view volume_name) {
   std::string_view chosen;
   for (const auto [key, source] : spec.entries()) {
     if (!source.is_set() || !is_storage_source(key)) continue;
-    if (!chosen.empty()) return source.reject("is not allowed together with {}", chosen);
+    // The server lets a flexVolume stand beside most other sources.
+    const bool conflicts = !chosen.empty() && chosen != "flexVolume" && key != "flexVolume";
+    if (conflicts) return source.reject("is not allowed together with {}", chosen);
     chosen = key;
     check_storage_source(key, source, {.is_persistent = true, .volume_name = volume_name});
   }
