@@ -19,8 +19,24 @@ file(GLOB bundles schema/builtin/*.json)
 set_source_files_properties(schema/builtin.cc PROPERTIES OBJECT_DEPENDS "${bundles}"
                             COMPILE_DEFINITIONS KFAST_BUNDLES="${CMAKE_CURRENT_SOURCE_DIR}/schema/builtin")
 
+# A parent project gets the library alone.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+find_package(CLI11 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cc)
 add_executable(kfast ${sources})
 set_target_properties(kfast PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(kfast PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kfast PRIVATE kfast_library ${KFAST_LIBRARIES} CLI11::CLI11)
+
+if(KFAST_ARCHIVES)
+  # The same objects, linked again. The library goes by its file, to leave its shared libraries behind.
+  add_executable(kfast-static $<TARGET_OBJECTS:kfast> static_lookup.cc)
+  add_dependencies(kfast-static kfast)
+  set_target_properties(kfast-static PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINKER_LANGUAGE CXX)
+  target_link_directories(kfast-static PRIVATE ${KFAST_ARCHIVES})
+  target_link_libraries(kfast-static PRIVATE -static $<TARGET_FILE:kfast_library> -lcurl -lnghttp2 -lssl -lcrypto
+                                             -lz -lfmt -lsimdjson -lyaml-cpp -lyaml -lre2)
+endif()

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/text.h"
@@ -8,8 +9,9 @@
 namespace kfast::cli {
 namespace {
 
-std::string choices_of(const Flag& flag) {
-  return contains(flag.value, "|") ? join(split(flag.value, '|'), " ") : "";
+// The words of a placeholder such as `text|json`, or nothing for one such as `FILE`.
+std::string choices_in(std::string_view placeholder) {
+  return contains(placeholder, "|") ? join(split(placeholder, '|'), " ") : "";
 }
 
 // The words that may follow `verb`, or start a command if it is empty.
@@ -34,7 +36,7 @@ std::string zsh_flag(const Flag& flag) {
   std::string help(flag.help);
   replace_all(help, "'", "'\\''");
   replace_all(help, "]", "\\]");
-  const std::string choices = choices_of(flag);
+  const std::string choices = choices_in(flag.value);
   const std::string action = !choices.empty()       ? "(" + choices + ")"
                              : flag.value == "FILE" ? "_files"
                              : flag.value == "DIR"  ? "_files -/"
@@ -48,64 +50,107 @@ std::string zsh_flag(const Flag& flag) {
                                                 help, value);
 }
 
+// The first words that some command continues, such as `schemas`, each with what may follow it.
+std::map<std::string_view, std::string> continued_verbs(std::span<const Usage> usages) {
+  std::map<std::string_view, std::string> verbs;
+  for (const Usage& usage : usages) {
+    const auto [first, second] = cut(usage.name, ' ');
+    if (!second.empty()) verbs[first] = words_after(first, usages);
+  }
+  return verbs;
+}
+
+std::string bash_case(const Usage& usage) {
+  std::string flags = "--help";
+  std::string values;
+  for (const Flag& flag : offered_flags(usage)) {
+    flags += fmt::format(" --{}", flag.name);
+    const std::string choices = choices_in(flag.value);
+    if (choices.empty()) continue;
+    std::string patterns = fmt::format("--{}=", flag.name);
+    if (flag.takes_next_word()) patterns += fmt::format("|--{}", flag.name);
+    if (flag.takes_next_word() && flag.letter != 0) patterns += fmt::format("|-{}", flag.letter);
+    values += fmt::format("        {}) offer='{}' ;;\n", patterns, choices);
+  }
+  return fmt::format(R"(    '{} '*)
+      offer='{}'
+      [[ $word == -* ]] && offer='{}'
+      case $before in
+{}      esac ;;
+)",
+                     usage.name, choices_in(usage.arguments_name), flags, values);
+}
+
+std::string zsh_case(const Usage& usage, std::span<const Usage> usages) {
+  std::string specs = "'--help[Show help]'";
+  for (const Flag& flag : offered_flags(usage)) specs += zsh_flag(flag);
+  const std::string next = words_after(usage.name, usages) + choices_in(usage.arguments_name);
+  if (!next.empty()) {
+    specs += fmt::format(" '1::word:({})'", next);
+  } else if (usage.arguments != nullptr) {
+    specs += " '*:path:_files'";
+  }
+  // _arguments takes the first word for the program's name.
+  return fmt::format(R"(    '{0} '*)
+      shift $((verb - 2 + {1})) words; ((CURRENT -= verb - 2 + {1}))
+      _arguments -s {2} ;;
+)",
+                     usage.name, split(usage.name, ' ').size(), specs);
+}
+
+// In both scripts, `verb` is the index of the first word that names a command: flags may come before it.
+constexpr std::string_view kBashScript = R"(_kfast() {{
+  local word=${{COMP_WORDS[COMP_CWORD]}} before=${{COMP_WORDS[COMP_CWORD - 1]}} verb=1 offer=
+  # bash splits --flag=value into three words.
+  if [[ $word == = ]]; then
+    word='' before+='='
+  elif [[ $before == = ]]; then
+    before=${{COMP_WORDS[COMP_CWORD - 2]}}=
+  fi
+  while ((verb < COMP_CWORD)) && [[ ' {0} ' != *" ${{COMP_WORDS[verb]}} "* ]]; do ((verb += 1)); done
+  local typed="${{COMP_WORDS[*]:verb:COMP_CWORD-verb}} "
+  case $typed in
+{1}    ' ') [[ $before == -* ]] || offer='{0} --help' ;;
+  esac
+{2}  COMPREPLY=($(compgen -W "$offer" -- "$word"))
+}}
+complete -o default -F _kfast kfast kubectl-fast
+)";
+
+constexpr std::string_view kZshScript = R"(#compdef kfast kubectl-fast
+
+_kfast() {{
+  local -a verbs=({0})
+  local verb=2
+  while ((verb < CURRENT && !${{verbs[(Ie)$words[verb]]}})); do ((verb += 1)); done
+  case "${{words[verb,CURRENT-1]}} " in
+{1}    ' ') compadd -a verbs ;;
+  esac
+}}
+
+# The file may be found through fpath, or be sourced.
+if [[ $funcstack[1] == _kfast ]]; then _kfast; else compdef _kfast kfast kubectl-fast; fi
+)";
+
 }  // namespace
 
 std::string bash_completion(std::span<const Usage> usages) {
   std::string cases;
-  for (const Usage* usage : longest_first(usages)) {
-    std::string flags = "--help";
-    std::string values;
-    for (const Flag& flag : offered_flags(*usage)) {
-      flags += fmt::format(" --{}", flag.name);
-      if (flag.value.empty()) continue;
-      std::string patterns = fmt::format("--{}=", flag.name);
-      if (flag.takes_next_word())
-        patterns +=
-            fmt::format("|--{}{}", flag.name, flag.letter == 0 ? "" : fmt::format("|-{}", flag.letter));
-      if (!choices_of(flag).empty())
-        values += fmt::format("        {}) words='{}' ;;\n", patterns, choices_of(flag));
-    }
-    cases += fmt::format(
-        "    *' {} '*)\n      [[ $word == -* ]] && words='{}'\n      case $before in\n{}      esac ;;\n",
-        usage->name, flags, values);
-  }
-  std::string verbs;
-  for (const std::string all = words_after("", usages); const std::string_view verb : split(all, ' ')) {
-    const std::string next = words_after(verb, usages);
-    if (!next.empty())
-      verbs += fmt::format("  [[ $before == {} && $word != -* ]] && words='{}'\n", verb, next);
-  }
-  return fmt::format(
-      "_kfast() {{\n  local word=${{COMP_WORDS[COMP_CWORD]}} before=${{COMP_WORDS[COMP_CWORD - 1]}} words=\n"
-      "  # bash splits --flag=value into three words.\n"
-      "  if [[ $word == = ]]; then word= before+==; elif [[ $before == = ]]; then "
-      "before=${{COMP_WORDS[COMP_CWORD - 2]}}=; fi\n"
-      "  case \" ${{COMP_WORDS[*]:1:COMP_CWORD-1}} \" in\n{}    *) words='{}' ;;\n  esac\n{}"
-      "  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n}}\ncomplete -o default -F _kfast "
-      "kfast kubectl-fast\n",
-      cases, words_after("", usages), verbs);
+  for (const Usage* usage : longest_first(usages)) cases += bash_case(*usage);
+  std::string second_words;
+  for (const auto& [verb, next] : continued_verbs(usages))
+    second_words += fmt::format("  [[ $typed == '{} ' && $word != -* ]] && offer='{}'\n", verb, next);
+  return fmt::format(kBashScript, words_after("", usages), cases, second_words);
 }
 
 std::string zsh_completion(std::span<const Usage> usages) {
   std::string cases;
-  for (const Usage* usage : longest_first(usages)) {
-    const std::size_t count = split(usage->name, ' ').size();
-    cases += fmt::format("  '{} '*)\n    shift {} words; (( CURRENT -= {} ))\n    _arguments", usage->name,
-                         count, count);
-    for (const Flag& flag : offered_flags(*usage)) cases += zsh_flag(flag);
-    const std::string next = words_after(usage->name, usages);
-    cases += !next.empty()                 ? fmt::format(" '1::command:({})'", next)
-             : usage->arguments != nullptr ? " '*:path:_files'"
-                                           : " '--help'";
-    cases += " ;;\n";
-  }
-  for (const std::string all = words_after("", usages); const std::string_view verb : split(all, ' ')) {
+  for (const Usage* usage : longest_first(usages)) cases += zsh_case(*usage, usages);
+  for (const auto& [verb, next] : continued_verbs(usages)) {
     if (std::ranges::count(usages, verb, &Usage::name) == 0)
-      cases += fmt::format("  '{} '*) compadd {} ;;\n", verb, words_after(verb, usages));
+      cases += fmt::format("    '{} ') compadd {} ;;\n", verb, next);
   }
-  return fmt::format(
-      "#compdef kfast kubectl-fast\n\ncase \"${{words[2,CURRENT-1]}} \" in\n{}  *) compadd {} ;;\nesac\n",
-      cases, words_after("", usages));
+  return fmt::format(kZshScript, words_after("", usages), cases);
 }
 
 }  // namespace kfast::cli

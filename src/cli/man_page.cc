@@ -12,6 +12,7 @@ std::string roff(std::string_view text) {
   replace_all(escaped, "\\", "\\e");
   replace_all(escaped, "-", "\\-");
   replace_all(escaped, "'", "\\(aq");
+  replace_all(escaped, "~", "\\(ti");
   return "\\&" + escaped;
 }
 
@@ -28,7 +29,8 @@ std::vector<Flag>::const_iterator first_global(const std::vector<Flag>& flags) {
 
 std::string man_page(std::span<const Usage> usages) {
   std::string page = fmt::format(
-      ".TH KFAST 1 \"\" \"kfast {}\"\n.SH NAME\nkfast \\- {}\n.SH SYNOPSIS\n.B kfast\n.I "
+      // No hyphenation: it would break the names of flags.
+      ".TH KFAST 1 \"\" \"kfast {}\"\n.nh\n.ad l\n.SH NAME\nkfast \\- {}\n.SH SYNOPSIS\n.B kfast\n.I "
       "command\n[\\fIflags\\fR]\n.br\n"
       ".B kubectl fast\n.I command\n[\\fIflags\\fR]\n.SH COMMANDS\n",
       KFAST_VERSION, kTagline);
@@ -52,6 +54,7 @@ std::string man_page(std::span<const Usage> usages) {
          "An interrupted run gives 128 plus the signal's number.\n"
          ".SH ENVIRONMENT\nKUBECONFIG, KUBECTL_EXTERNAL_DIFF, HTTPS_PROXY, HTTP_PROXY and NO_PROXY are read "
          "as kubectl reads them.\n"
+         "SSL_CERT_FILE names the authorities to trust where the kubeconfig names none.\n"
          "NO_COLOR turns colour off. Schemas are cached under XDG_CACHE_HOME.\n.SH SEE ALSO\n.BR kubectl "
          "(1)\n";
 }
