@@ -11,6 +11,7 @@ import os
 import random
 import re
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -136,9 +137,8 @@ def main():
         rng = random.Random(arguments.seed)
         mutator = Mutator(rng, load_bases(arguments.objects))
         if arguments.updates:
-            compare_updates(
-                server, Applier(arguments.kfast, kubeconfig), mutator, bases, arguments.count, tally
-            )
+            applier = Applier(arguments.kfast, kubeconfig, stack.enter_context(tempfile.TemporaryDirectory()))
+            compare_updates(server, applier, mutator, bases, arguments.count, tally)
         else:
             compare_creates(server, rng, mutator, bases, arguments, tally)
     tally.print_families(arguments.examples)

@@ -13,14 +13,14 @@ NEVER_STORED = ("APIService", "CustomResourceDefinition")
 
 
 class Applier:
-    def __init__(self, kfast, kubeconfig):
-        self._command = [kfast, "apply", "--kubeconfig", kubeconfig]
+    def __init__(self, kfast, kubeconfig, cache):
+        self._command = [kfast, "apply", "--kubeconfig", kubeconfig, "--cache-dir", cache]
 
     def apply(self, bodies, dry_run="none"):
         """One verdict for each object."""
-        with tempfile.NamedTemporaryFile("w", suffix=".json") as file, tempfile.TemporaryDirectory() as cache:
+        with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
             write_lines(file, bodies)
-            command = [*self._command, "--cache-dir", cache, f"--dry-run={dry_run}", "-f", file.name]
+            command = [*self._command, f"--dry-run={dry_run}", "-f", file.name]
             result = subprocess.run(command, capture_output=True, text=True)
         error = rf"^{re.escape(file.name)}:(\d+):\d+: (?!warning: |note: )(?:\S+/\S*: )?(?:(\S+): )?(.*)"
         errors = re.findall(error, result.stderr, re.MULTILINE)

@@ -9,8 +9,8 @@ namespace kfast::rules::network {
 
 std::span<const KindRules> kinds();
 
-void check_service(const Subject& service);
-void check_service_update(const Subject& service);
+void check_service(const Subject& subject);
+void check_service_update(const Subject& subject);
 
 void check_endpoints(const Subject& endpoints);
 void check_endpoint_slice(const Subject& slice);
