@@ -22,6 +22,12 @@ class Applier:
             write_lines(file, bodies)
             command = [*self._command, f"--dry-run={dry_run}", "-f", file.name]
             result = subprocess.run(command, capture_output=True, text=True)
+        if "not applied" in result.stderr:
+            # The run ended early, which says nothing of the other objects.
+            if len(bodies) == 1:
+                return [Verdict.refusal("", result.stderr)]
+            half = len(bodies) // 2
+            return self.apply(bodies[:half], dry_run) + self.apply(bodies[half:], dry_run)
         error = rf"^{re.escape(file.name)}:(\d+):\d+: (?!warning: |note: )(?:\S+/\S*: )?(?:(\S+): )?(.*)"
         errors = re.findall(error, result.stderr, re.MULTILINE)
         if result.returncode != (1 if errors else 0):
