@@ -45,8 +45,13 @@ bool is_of_type(Value value, Schema::Type type) {
   return true;
 }
 
-// The server converts a value to the type of each choice, which drops a fraction.
+// The server converts a value to the type of each choice. That drops a fraction, and takes an integer
+// for the code of a character.
 bool is_choice(Value value, Value choice) {
+  if (value.is_integer() && !choice.text().empty()) {
+    const CodePoint first = decode_utf8(choice.text());
+    return first.size == choice.text().size() && first.code == value.integer();
+  }
   if (choice.is_integer() && value.type() == Value::Type::real)
     return std::trunc(value.number()) == choice.number();
   return value.is_set() && value == choice;
@@ -95,10 +100,11 @@ class KeywordCheck {
       if (schema.is_nullable || type == any) return true;
     } else if (type == any) {
       if (is_sequence || !has_format()) return true;
-    } else if (is_of_type(value, type)) {
-      return true;
-    } else if (is_sequence && type != integer && type != number && type != int_or_string && has_format()) {
-      return true;  // Beside a format, the server does not tell strings from lists.
+    } else {
+      if (is_of_type(value, type)) return true;
+      // Beside a format, the server does not tell strings from lists.
+      if (is_sequence && type != integer && type != number && type != int_or_string && has_format())
+        return true;
     }
     if (fails(Fit::misshapen)) reject_type(field, describe(type == any ? string : type));
     return false;
@@ -253,7 +259,8 @@ class KeywordCheck {
 }  // namespace
 
 Fit check_keywords(const Field& field, const Schema& schema, const Earlier& earlier) {
-  if (earlier.value.exists() && earlier.is_kept_by(field.value())) return Fit::fits;
+  // An update that changes nothing is never sent.
+  if (earlier.value == field.value()) return Fit::fits;
   return KeywordCheck({}).run(field, schema, earlier);
 }
 

@@ -45,6 +45,9 @@ struct Shape {
     const Schema* child = schema == nullptr ? nullptr : schema->child(key);
     if (keeps_all || (is_resource && is_resource_key(key))) return Shape{authored(child), true, true};
     if (child != nullptr) return of(child);
+    // Such a key is not pruned but refused.
+    if (schema != nullptr && schema->constraints != nullptr && schema->constraints->forbids_other_keys)
+      return Shape();
     return keeps_unknown ? std::optional(Shape{.keeps_unknown = true}) : std::nullopt;
   }
 
