@@ -28,7 +28,8 @@ std::string words_after(std::string_view verb, std::span<const Usage> usages) {
 std::vector<const Usage*> longest_first(std::span<const Usage> usages) {
   std::vector<const Usage*> sorted;
   for (const Usage& usage : usages) sorted.push_back(&usage);
-  std::ranges::stable_partition(sorted, [](const Usage* usage) { return contains(usage->name, " "); });
+  std::stable_partition(sorted.begin(), sorted.end(),
+                        [](const Usage* usage) { return contains(usage->name, " "); });
   return sorted;
 }
 

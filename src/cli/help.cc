@@ -30,7 +30,7 @@ std::string help_for(const Usage& usage) {
 }
 
 std::string synopsis_of(const Flag& flag) {
-  const std::string names =
+  std::string names =
       fmt::format("{}--{}", flag.letter == 0 ? "" : fmt::format("-{}, ", flag.letter), flag.name);
   if (flag.value.empty()) return names;
   return flag.takes_next_word() ? fmt::format("{} {}", names, flag.value)
