@@ -10,6 +10,17 @@ namespace {
 
 Clock::duration pause_before_round(int round) { return std::chrono::milliseconds(10 << std::min(round, 6)); }
 
+bool misses_new_object(Ledger& ledger, const Refusal& refusal) {
+  const bool misses_something =
+      contains(refusal.message, "not found") || contains(refusal.message, "no PriorityClass");
+  return misses_something && Patience::depends_on_others(refusal) &&
+         std::ranges::any_of(ledger.items(), [&](const Item& item) {
+           return item.action == Outcome::Action::created && contains(refusal.message, item.name) &&
+                  (item.resource->kind.ends_with("Role") || item.resource->kind.ends_with("Class") ||
+                   item.is("", "ServiceAccount"));
+         });
+}
+
 }  // namespace
 
 Task<Result<>> Applier::run(
@@ -36,11 +47,10 @@ Task<Result<>> Applier::run(
   if (result) co_await run_stages(stages);
   co_await all_of(std::move(reading));
   if (writer_.local_count() > 0) {
-    session_.ledger.report(
-        {.severity = Severity::note,
-         .message = fmt::format(
-             "{} checked locally, since the server lacks the Namespace or the CRD that this input brings",
-             counted(writer_.local_count(), "object"))});
+    session_.ledger.report({.severity = Severity::note,
+                            .message = fmt::format("{} checked locally, since the server lacks a Namespace, "
+                                                   "CRD or other object that this input brings",
+                                                   counted(writer_.local_count(), "object"))});
   }
   co_return result;
 }
@@ -73,6 +83,9 @@ Task<> Applier::apply_item(Item& item) {
     if (patience_.waits_out(item, *refusal)) {
       ++session_.counters.retries;
       co_await session_.client->sleep(pause_before_round(round));
+      Preparer::outdate(item);
+    } else if (job_.is_diff && misses_new_object(session_.ledger, *refusal)) {
+      item.lacks_prerequisite = true;
       Preparer::outdate(item);
     } else if (job_.writes() && Patience::depends_on_others(*refusal)) {
       refused_.push_back({&item, *refusal, tried_at});

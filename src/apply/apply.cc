@@ -116,19 +116,19 @@ class ApplyRun {
 
 Result<> run_apply(Session& session, const ApplyJob& job) {
   if (Result<> checked = check_options(job); !checked) return checked;
-  const Session::Needs needs{
-      .may_be_offline = job.dry_run == DryRun::client && !job.prune,
-      .schemas = job.reads_live() || !job.writes() || job.wait_ready,
-      .version = !job.writes() || job.check_first,
-      .after_fault = job.check_first ? AfterFault::read_on : AfterFault::skip_rest_of_file};
+  const Session::Needs needs{.may_be_offline = job.dry_run == DryRun::client && !job.prune,
+                             .schemas = job.reads_live() || !job.writes() || job.wait_ready,
+                             .version = !job.writes() || job.check_first,
+                             .after_fault = job.check_first ? AfterFault::read_on
+                                            : job.validation == Validation::ignore
+                                                ? AfterFault::stop_at_syntax_error
+                                                : AfterFault::stop_at_any};
   if (Result<> opened = session.open(&job.input, needs); !opened) return opened;
   if (session.manifests.objects.empty()) {
     const bool is_explained = job.is_diff || !session.manifests.remarks.empty();
     return is_explained ? Result<>() : fail("no objects passed to apply");
   }
-  for (const Object& object : session.manifests.objects) {
-    if (object.is_crd()) session.known.add_crd(object.root);
-  }
+  session.learn_crds();
   resolve_objects(session);
   warn_of_repeats(session.ledger);
   ApplyRun run(session, job);

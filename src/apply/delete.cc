@@ -9,6 +9,7 @@ RunSummary delete_objects(const DeleteOptions& options, const Observer& observer
   Result<> result =
       session.open(&options.input, {.may_be_offline = options.removal.dry_run == DryRun::client});
   if (result) {
+    if (!session.client) session.learn_crds();
     resolve_objects(session);
     result = session.run(remove_items(session, session.ledger.open_items(), options.removal));
   }

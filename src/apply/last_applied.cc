@@ -48,7 +48,9 @@ Task<> read_annotations(Session& session, bool may_lack_it) {
     }
   };
   const std::vector<Group> groups = group_by_collection(ledger.open_items());
-  const auto read_one = [&](std::size_t i) { return read_live(*session.client, groups[i], handlers); };
+  const auto read_one = [&](std::size_t i) {
+    return read_live(*session.client, groups[i][0]->collection(), groups[i], handlers);
+  };
   co_await for_each_index(groups.size(), session.concurrency(), read_one);
 }
 

@@ -54,6 +54,11 @@ void Ledger::add_server_warnings(Item& item, const std::vector<std::string>& war
   }
 }
 
+void Ledger::add_server_warning(const std::string& text) {
+  if (server_warnings_.insert(text).second)
+    report({.severity = Severity::warning, .message = shortened(text, 900)});
+}
+
 void Ledger::conclude(Item& item, Outcome::Action action) {
   item.state = Item::State::done;
   item.action = action;

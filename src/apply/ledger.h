@@ -27,6 +27,7 @@ class Ledger {
                                        std::string_view field = {});
   /// Each text once in a run.
   void add_server_warnings(Item& item, const std::vector<std::string>& warnings);
+  void add_server_warning(const std::string& text);
 
   void conclude(Item& item, Outcome::Action action);
   void fail(Item& item, Finding error);

@@ -14,11 +14,10 @@ constexpr std::size_t kListedPerGet = 8;
 using Unseen = std::multimap<std::string_view, Item*>;
 
 // Leaves in `unseen` what must still be read by name.
-Task<> read_by_list(Client& client, Unseen& unseen, const LiveHandlers& handlers) {
+Task<> read_by_list(Client& client, Collection collection, Unseen& unseen, const LiveHandlers& handlers) {
   std::size_t listed = 0;
   const std::size_t budget = kListedPerGet * unseen.size();
-  Listing listing{.collection = unseen.begin()->second->collection(),
-                  .first_page = std::min<std::size_t>(budget, 500)};
+  Listing listing{.collection = collection, .first_page = std::min<std::size_t>(budget, 500)};
   listing.on_object = [&](Value live) {
     ++listed;
     const auto [first, last] = unseen.equal_range(live["metadata"]["name"].text());
@@ -33,8 +32,8 @@ Task<> read_by_list(Client& client, Unseen& unseen, const LiveHandlers& handlers
   for (const auto& entry : std::exchange(unseen, {})) handlers.on_live(*entry.second, {});
 }
 
-Task<> read_by_name(Client& client, Item& item, const LiveHandlers& handlers) {
-  const Answer<JsonDocument> live = co_await get_object(client, item.collection(), item.name);
+Task<> read_by_name(Client& client, Collection collection, Item& item, const LiveHandlers& handlers) {
+  const Answer<JsonDocument> live = co_await get_object(client, collection, item.name);
   if (live) {
     handlers.on_live(item, live->root());
   } else {
@@ -54,16 +53,16 @@ std::vector<Group> group_by_collection(const std::vector<Item*>& items) {
   return groups;
 }
 
-Task<> read_live(Client& client, const Group& group, const LiveHandlers& handlers) {
+Task<> read_live(Client& client, Collection collection, const Group& group, const LiveHandlers& handlers) {
   Unseen unseen;
   for (Item* item : group) unseen.emplace(item->name, item);
   // A LIST of Secrets would hand us, and the audit log, the values of all the others.
   if (group.size() >= kFewestToList && !group[0]->is("", "Secret"))
-    co_await read_by_list(client, unseen, handlers);
+    co_await read_by_list(client, collection, unseen, handlers);
   Group rest;
   for (const auto& entry : unseen) rest.push_back(entry.second);
   std::ranges::sort(rest, {}, &Item::index);
-  const auto read_one = [&](std::size_t i) { return read_by_name(client, *rest[i], handlers); };
+  const auto read_one = [&](std::size_t i) { return read_by_name(client, collection, *rest[i], handlers); };
   co_await for_each_index(rest.size(), client.concurrency(), read_one);
 }
 

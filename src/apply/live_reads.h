@@ -21,6 +21,6 @@ struct LiveHandlers {
 
 /// Calls one handler once for each item. Many objects cost one paged LIST. They are read by name if
 /// they are few or Secrets, if the LIST fails, or if the collection proves far larger than the need.
-Task<> read_live(Client& client, const Group& group, const LiveHandlers& handlers);
+Task<> read_live(Client& client, Collection collection, const Group& group, const LiveHandlers& handlers);
 
 }  // namespace kfast

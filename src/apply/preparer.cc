@@ -18,6 +18,13 @@ std::optional<Severity> severity_under(const ApplyJob& job, const Finding& findi
   return std::min(finding.severity, Severity::warning);
 }
 
+// An item may be planned several times.
+void remark_once(Item& item, Severity severity, std::string_view message) {
+  Finding finding = Ledger::finding(item, severity, message);
+  if (std::ranges::count(item.findings, finding.message, &Finding::message) == 0)
+    item.findings.push_back(std::move(finding));
+}
+
 }  // namespace
 
 Task<> Preparer::read_ahead(const std::vector<Item*>& items) {
@@ -65,6 +72,12 @@ Task<> Preparer::read_group(Group group) {
 Task<> Preparer::read(const Group& group) {
   Arena arena;
   std::vector<std::pair<Item*, Value>> without_schema;
+  // A dry run cannot install the version that a CRD gains, but the objects exist under the others.
+  Collection collection = group[0]->collection();
+  if (!job_.writes() && !collection.resource->is_served) {
+    collection.resource =
+        session_.known.resources.find_preferred(collection.resource->group, collection.resource->kind);
+  }
   LiveHandlers handlers;
   handlers.on_refusal = [&](Item& item, const Refusal& refusal) { session_.ledger.fail(item, refusal); };
   handlers.on_live = [&](Item& item, Value live) {
@@ -73,11 +86,13 @@ Task<> Preparer::read(const Group& group) {
       item.state = Item::State::absent;
       return;
     }
+    if (collection.resource != item.resource)
+      live = with(arena, live, "apiVersion", item.manifest["apiVersion"]);
     schemas_.prefetch();
     if (schemas_.is_at_hand(item)) return plan(item, live, schemas_.load(item).await_resume());
     without_schema.emplace_back(&item, deep_copy(arena, live));
   };
-  co_await read_live(*session_.client, group, handlers);
+  co_await read_live(*session_.client, collection, group, handlers);
   for (const auto& waiting : without_schema) {
     const KindSchema* schema = co_await schemas_.load(*waiting.first);
     if (!session_.is_over()) plan(*waiting.first, waiting.second, schema);
@@ -106,7 +121,8 @@ Task<> Preparer::prepare(Item& item) {
 bool Preparer::is_local(const Item& item) const {
   if (job_.dry_run != DryRun::server) return job_.dry_run == DryRun::client;
   const bool lacks_home = item.home != nullptr && item.home->was_absent;
-  return lacks_home || (item.crd != nullptr && (item.crd->was_absent || item.crd->was_outdated));
+  return lacks_home || item.lacks_prerequisite ||
+         (item.crd != nullptr && (item.crd->was_absent || item.crd->was_outdated));
 }
 
 // With --check-first, once the writing has begun it is the server's turn to judge.
@@ -124,13 +140,13 @@ void Preparer::plan(Item& item, Value live, const KindSchema* schema) {
   if (is_judged(item) && !judge(item, plan, live, schema)) return;
 
   const Value metadata = live["metadata"];
-  std::vector<std::string> warnings = plan.warnings;
-  if (metadata["deletionTimestamp"].is_set()) warnings.emplace_back("it is being deleted");
-  for (const std::string& warning : warnings) {
-    Finding finding = Ledger::finding(item, Severity::warning, warning);
-    if (std::ranges::count(item.findings, finding.message, &Finding::message) == 0)
-      item.findings.push_back(std::move(finding));
-  }
+  for (const std::string& warning : plan.warnings) remark_once(item, Severity::warning, warning);
+  // Notes, since kubectl's --warnings-as-errors lets these two pass.
+  if (metadata["deletionTimestamp"].is_set()) remark_once(item, Severity::note, "it is being deleted");
+  if (plan.is_adopted)
+    remark_once(
+        item, Severity::note,
+        fmt::format("it was missing the {} annotation, so no field is removed this time", kLastApplied));
   item.state = Item::State::planned;
   item.uid = metadata["uid"].text();
   item.was_outdated = item.object->is_crd() && plan.changes && live["spec"] != plan.result["spec"];
@@ -165,15 +181,16 @@ bool Preparer::judge(Item& item, const Plan& plan, Value live, const KindSchema*
     return true;
   }
   const Judge judge(*item.resource, *schema, session_.known.minor);
-  std::vector<Finding> findings = judge.check(*item.object, plan.result, live);
-  if (!findings.empty() && live.exists() && !schema->is_custom) {
-    // What the server stores already, it has accepted, and may well go on accepting.
-    const std::vector<Finding> stored = judge.check(*item.object, live);
-    std::erase_if(findings, [&](const Finding& finding) {
-      return std::ranges::any_of(stored, [&](const Finding& old) {
-        return old.field == finding.field && old.message == finding.message;
-      });
-    });
+  // The server decodes a status even where it goes on to ignore it.
+  Arena arena;
+  const Value status = item.manifest["status"];
+  const Value candidate = status.exists() && item.resource->has_status && !schema->is_custom
+                              ? with(arena, plan.result, "status", status)
+                              : plan.result;
+  std::vector<Finding> findings = judge.check(*item.object, candidate, live);
+  if (!findings.empty() && live.exists() && job_.force) {
+    // What cannot be patched would be created anew.
+    findings = judge.check(*item.object, item.manifest);
   }
   bool is_valid = true;
   for (Finding& finding : findings) {

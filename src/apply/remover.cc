@@ -45,7 +45,7 @@ class Remover {
       const Answer<JsonDocument> answer = parse_answer(std::move(response));
       if (answer && (*answer)["metadata"]["deletionTimestamp"].is_set()) {
         item.uid = (*answer)["metadata"]["uid"].text();
-        lingering_.push_back(&item);
+        if (lingering_uids_.insert(item.uid).second) lingering_.push_back(&item);
       }
     }
     ledger_.conclude(item, removal_.action);
@@ -106,6 +106,7 @@ class Remover {
   const Removal& removal_;
   Clock::time_point deadline_;
   std::vector<Item*> lingering_;
+  std::set<std::string> lingering_uids_;  // An object may be named twice.
 };
 
 }  // namespace

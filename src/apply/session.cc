@@ -55,8 +55,9 @@ Result<> Session::connect(bool stdin_is_free, const Needs& needs) {
              "no cluster is configured, so the built-in schemas of Kubernetes 1.{} are used", kNewestMinor)});
     return {};
   }
+  const auto warn = [this](const std::string& text) { ledger.add_server_warning(text); };
   client.emplace(std::move(**settings), connection_, scheduler, counters,
-                 Client::Hooks{observer_.on_request, stop_, stdin_is_free});
+                 Client::Hooks{observer_.on_request, warn, stop_, stdin_is_free});
   discovery.emplace(*client, known.resources);
   openapi.emplace(*client, DiskCache(connection_.cache_dir), counters);
   return run(explore(needs));
@@ -73,6 +74,12 @@ Task<Result<>> Session::explore(const Needs& needs) {
   }
   if (indexing) co_await std::move(*indexing);
   co_return co_await std::move(discovering);
+}
+
+void Session::learn_crds() {
+  for (const Object& object : manifests.objects) {
+    if (object.is_crd()) known.add_crd(object.root);
+  }
 }
 
 std::string Session::default_namespace() const {

@@ -18,7 +18,7 @@ class Session {
     bool may_be_offline = false;
     bool schemas = false;
     bool version = false;
-    AfterFault after_fault = AfterFault::skip_rest_of_file;
+    AfterFault after_fault = AfterFault::stop_at_syntax_error;
   };
 
   Session(const Connection& connection, const Observer& observer, const std::stop_token& stop,
@@ -27,6 +27,9 @@ class Session {
 
   /// Connects and discovers while the input, if there is one, is being read.
   Result<> open(const Input* input, const Needs& needs);
+
+  /// Adds the kinds that the input's CRDs define to the known ones.
+  void learn_crds();
 
   /// Runs the event loop until the task has ended.
   template <class T>

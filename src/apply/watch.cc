@@ -73,7 +73,7 @@ class GroupVigil {
       vigil_.on_refusal(item, refusal);
       unsettled_.erase(item.name);
     };
-    co_await read_live(client_, group, handlers);
+    co_await read_live(client_, listing_.collection, group, handlers);
   }
 
   Session& session_;

@@ -124,6 +124,12 @@ void declare(CLI::App& app, const Flag& flag) {
   }
   const std::vector<std::string_view> choices = split(flag.value, '|');
   if (option == nullptr || choices.size() < 2 || contains(flag.value, "=")) return;
+  option->transform([](const std::string& value) {
+    // kubectl takes each of Go's spellings of a boolean.
+    return is_one_of(value, {"1", "t", "T", "True", "TRUE"})     ? "true"
+           : is_one_of(value, {"0", "f", "F", "False", "FALSE"}) ? "false"
+                                                                 : value;
+  });
   option->check([choices](const std::string& value) {
     return std::ranges::count(choices, value) > 0
                ? ""

@@ -52,7 +52,7 @@ class DeleteCommand : public ClusterCommand {
     if (is_forced_) {
       grace_period = 0;
       run.observer.on_finding(
-          {.severity = Severity::warning,
+          {.severity = Severity::note,
            .message =
                "--force does not wait for objects to shut down, so their processes may go on running"});
     }

@@ -52,8 +52,7 @@ class ViewLastApplied : public LastAppliedCommand {
     } else if (format_ == "yaml") {
       output.write(to_yaml(manifest->root()));
     } else {
-      output.write(to_indented_json(manifest->root(), 0, 2) +
-                   (outcome.object.ends_with('\n') ? "\n\n" : "\n"));
+      output.write(to_indented_json(manifest->root(), 0, 2) + "\n");
     }
   }
 

@@ -101,6 +101,7 @@ Task<Response> Client::exchange(const Request& request, bool alone,
   identity = *current;
   const Clock::time_point start = Clock::now();
   Response response = co_await transport_.exchange(request, *identity, alone);
+  if (request.method == "GET") std::ranges::for_each(response.warnings, hooks_.warn);
   if (hooks_.log) {
     const std::string result =
         response.fault == Fault::none ? std::to_string(response.status) : response.fault_text;

@@ -25,6 +25,8 @@ class Client {
  public:
   struct Hooks {
     std::function<void(const std::string&)> log;
+    /// Gets the warnings that come with reads. Those of writes are in their responses.
+    std::function<void(const std::string&)> warn;
     std::stop_token stop;
     bool stdin_is_free = true;
   };

@@ -13,6 +13,8 @@
 namespace kfast {
 namespace {
 
+using Damage = Batch::Remark::Damage;
+
 class ChunkParser {
  public:
   ChunkParser(Batch& batch, const Selector& selector)
@@ -62,21 +64,28 @@ class ChunkParser {
   }
 
  private:
-  void add_remark(Finding finding, bool ends_file) {
-    batch_.remarks.push_back({batch_.objects.size(), std::move(finding), ends_file});
+  void add_remark(Finding finding, Damage damage) {
+    // A damaged item counts against its whole List, so it is told before the List's first object.
+    std::vector<Batch::Remark>& remarks = batch_.remarks;
+    const std::size_t place =
+        damage == Damage::not_an_object ? objects_before_document_ : batch_.objects.size();
+    remarks.insert(std::ranges::upper_bound(remarks, place, {}, &Batch::Remark::objects_before),
+                   {place, std::move(finding), damage});
   }
 
-  void add_fault(std::size_t offset, std::string message, std::string_view hint, bool ends_file = true) {
+  void add_fault(std::size_t offset, std::string message, std::string_view hint,
+                 Damage damage = Damage::syntax) {
     add_remark({.location = source_.locate(static_cast<std::uint32_t>(offset)),
                 .message = std::move(message),
                 .hint = std::string(hint)},
-               ends_file);
+               damage);
   }
 
   void add_document(std::string_view document, const Parsed<Value>& parsed) {
-    if (!parsed) return add_remark(diagnose_syntax(source_, document, parsed.error()), true);
+    if (!parsed) return add_remark(diagnose_syntax(source_, document, parsed.error()), Damage::syntax);
     if (parsed->is_null()) return;
-    const std::optional<Object> object = as_object(*parsed, true);
+    objects_before_document_ = batch_.objects.size();
+    const std::optional<Object> object = as_object(*parsed);
     if (!object) return;
     std::ranges::sort(builder_.duplicates(), std::greater(),
                       [](const auto& pair) { return pair.later.offset(); });
@@ -95,7 +104,7 @@ class ChunkParser {
       const Object list = lists.front();
       const std::span<const Value> items = list.root["items"].items();
       for (std::size_t i = 0; i < items.size(); ++i) {
-        const std::optional<Object> object = as_object(typed_by_list(items[i], list), false);
+        const std::optional<Object> object = as_object(typed_by_list(items[i], list));
         if (object && is_list(*object)) {
           lists.push_back(*object);
         } else if (object) {
@@ -111,19 +120,20 @@ class ChunkParser {
     return with(batch_.arena, item, "kind", Value::of_string(list.kind.substr(0, list.kind.size() - 4)));
   }
 
-  std::optional<Object> as_object(Value root, bool is_document) {
+  std::optional<Object> as_object(Value root) {
     const Object object{&source_, root, root["apiVersion"].text(), root["kind"].text()};
     if (!object.api_version.empty() && !object.kind.empty()) return object;
     if (!root.is_map()) {
       add_fault(root.offset(),
                 fmt::format("expected a Kubernetes object, but this is {}", describe(root.type())),
-                root.is_list() ? "put the objects in a List, or separate them with ---" : "", is_document);
+                root.is_list() ? "put the objects in a List, or separate them with ---" : "",
+                Damage::not_an_object);
     } else {
       const std::string_view missing = !object.kind.empty()          ? "apiVersion is"
                                        : !object.api_version.empty() ? "kind is"
                                                                      : "apiVersion and kind are";
       add_fault(object.offset(), fmt::format("not a Kubernetes object: {} not set", missing),
-                hint_for_stray_document(source_.file(), root), is_document);
+                hint_for_stray_document(source_.file(), root), Damage::not_an_object);
     }
     return std::nullopt;
   }
@@ -143,7 +153,7 @@ class ChunkParser {
       const auto [earlier, later] = pairs.back();
       const std::string message = fmt::format("duplicate key \"{}\": it overrides the one at {}",
                                               later.text(), to_string(source_.locate(earlier.offset())));
-      add_remark(object.finding(Severity::warning, "", message, later.offset()), false);
+      add_remark(object.finding(Severity::warning, "", message, later.offset()), Damage::none);
     }
   }
 
@@ -152,6 +162,7 @@ class ChunkParser {
   std::string_view text_;
   const Selector& selector_;
   TreeBuilder builder_;
+  std::size_t objects_before_document_ = 0;
 };
 
 }  // namespace
@@ -159,7 +170,7 @@ class ChunkParser {
 Batch parse_chunk(Chunk chunk, const Selector& selector) {
   Batch batch{.arena = Arena(2 * chunk.text.size())};
   if (!chunk.failure.empty())
-    batch.remarks.push_back({0, {.location = chunk.start, .message = chunk.failure}, true});
+    batch.remarks.push_back({0, {.location = chunk.start, .message = chunk.failure}, Damage::syntax});
   batch.source = std::make_unique<Source>(std::move(chunk.start), std::move(chunk.text));
   ChunkParser parser(batch, selector);
   chunk.is_json ? parser.parse_json() : parser.parse_yaml();

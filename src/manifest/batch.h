@@ -13,9 +13,12 @@ namespace kfast {
 struct Batch {
   /// A fault in the input, or a warning about the object that follows it.
   struct Remark {
+    /// What kubectl could make of the document, which decides whether it reads on in the file.
+    enum class Damage : std::uint8_t { none, not_an_object, syntax };
+
     std::size_t objects_before = 0;
     Finding finding;
-    bool ends_file = false;  ///< kubectl reads no further in this file.
+    Damage damage = Damage::none;
   };
 
   std::unique_ptr<const Source> source;

@@ -4,6 +4,16 @@
 
 namespace kfast {
 
+namespace {
+
+bool ends_file(Batch::Remark::Damage damage, AfterFault after_fault) {
+  using enum Batch::Remark::Damage;
+  return damage == syntax ? after_fault != AfterFault::read_on
+                          : damage == not_an_object && after_fault == AfterFault::stop_at_any;
+}
+
+}  // namespace
+
 std::optional<Chunk> ChunkReader::next() {
   while (!stop_.stop_requested()) {
     if (splitter_) {
@@ -36,7 +46,8 @@ Manifests read_manifests(ChunkReader& chunks, const Selector& selector, AfterFau
     auto& [file, batch] = parsed;
     if (file == abandoned_file) return;
     for (Batch::Remark& remark : std::exchange(batch.remarks, {})) {
-      if (remark.ends_file && after_fault == AfterFault::skip_rest_of_file) {
+      if (ends_file(remark.damage, after_fault)) {
+        if (remark.finding.location.line > 0) remark.finding.message += "; the rest of this file is skipped";
         abandoned_file = file;
         batch.objects.resize(remark.objects_before);
       }

@@ -36,7 +36,9 @@ struct Manifests {
   std::vector<Batch> memory;
 };
 
-enum class AfterFault : std::uint8_t { skip_rest_of_file, read_on };
+/// kubectl reads no further in a file after a syntax error, and, if it validates, after a document that
+/// is not an object.
+enum class AfterFault : std::uint8_t { stop_at_any, stop_at_syntax_error, read_on };
 
 /// Reads with all cores.
 Manifests read_manifests(ChunkReader& chunks, const Selector& selector, AfterFault after_fault);

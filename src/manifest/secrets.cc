@@ -28,6 +28,14 @@ void collect_spellings(Value value, std::vector<std::string>& spellings) {
   for (const std::string& plain : {text, decode_base64(text).value_or("")}) {
     spellings.insert(spellings.end(),
                      {std::string(trim(plain)), json_escaped(plain), json_escaped(json_escaped(plain))});
+    // The server has more ways to quote and to cut text. Long plain runs look the same in all of them.
+    constexpr std::size_t kTellingRun = 8;
+    const auto is_plain = [](char c) { return c > ' ' && c < 0x7f && !contains("\"\\<>&", {&c, 1}); };
+    for (auto start = plain.begin(); start != plain.end();) {
+      const auto end = std::find_if_not(start, plain.end(), is_plain);
+      if (static_cast<std::size_t>(end - start) >= kTellingRun) spellings.emplace_back(start, end);
+      start = std::find_if(end, plain.end(), is_plain);
+    }
   }
 }
 
@@ -77,7 +85,8 @@ std::string without_secret_values(std::string_view message, Value secret) {
   }
   collect_spellings(annotation(secret, kLastApplied), spellings);
   std::ranges::sort(spellings, std::greater(), &std::string::size);
-  std::string safe(message);
+  // What follows this is the server's dump of a value that has the wrong type.
+  std::string safe(message.substr(0, message.find(", got &")));
   for (const std::string& spelling : spellings) mask_spelling(safe, spelling);
   return safe;
 }

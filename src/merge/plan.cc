@@ -67,11 +67,7 @@ class Planner {
   Result<Value> last_applied(Value modified, Value bare) {
     const Value text = annotation(live_, kLastApplied);
     if (text.text().empty()) {
-      if (!options_.is_preview) {
-        plan_.warnings.emplace_back(
-            "it was not created by apply, so this run removes no fields; the last-applied annotation is "
-            "added");
-      }
+      plan_.is_adopted = !options_.is_preview;
       return Value::empty_map();
     }
     if (text == annotation(modified, kLastApplied)) return bare;
@@ -149,7 +145,9 @@ class Planner {
     plan_ = {.is_oversized = true};
     const Value marked = with_annotation(arena_, bare, kServerSideMark, Value::of_string("true"));
     // As on a client-side create, a null means no more than leaving the field out.
-    const Value manifest = with(arena_, without_nulls(arena_, marked), {"metadata", "managedFields"}, {});
+    Value manifest = with(arena_, without_nulls(arena_, marked), {"metadata", "managedFields"}, {});
+    // The server removes a key only if it was applied under `data`.
+    manifest = with_string_data_encoded(arena_, manifest);
     return server_side(
         live_.exists() ? manifest : with(arena_, manifest, {"metadata", "resourceVersion"}, {}),
         kServerSideManager);
@@ -171,6 +169,7 @@ class Planner {
     }
     plan_.changes = plan_.changes || !live_.exists();
     plan_.warnings.clear();
+    plan_.is_adopted = false;
     // Asked for by name, it is always sent: it may claim fields whose values are right already.
     if (is_settled && plan_.is_oversized) return std::move(plan_);
     plan_.action = Plan::Action::server_side_apply;

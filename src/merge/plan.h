@@ -35,6 +35,8 @@ struct Plan {
   bool changes = false;
   /// The object is applied server-side because it is, or once was, too large for the annotation.
   bool is_oversized = false;
+  /// The live object has no last-applied annotation, so nothing can be removed from it.
+  bool is_adopted = false;
   std::vector<std::string> warnings;
 };
 

@@ -93,18 +93,6 @@ bool stores_the_same_map(Value live, Value patched, const Schema& schema, Surene
   return std::ranges::all_of(patched.members(), is_kept) && std::ranges::all_of(live.members(), comes_back);
 }
 
-Value with_string_data_encoded(Arena& arena, Value secret) {
-  MapBuilder encoded;
-  for (const auto& [key, value] : secret["stringData"].members()) {
-    if (!value.is_string()) return secret;
-    encoded.add(key, Value::of_string(arena.copy(encode_base64(value.text()))));
-  }
-  if (!secret["stringData"].is_map() || (secret["data"].is_set() && !secret["data"].is_map())) return secret;
-  if (!encoded.empty())
-    secret = with(arena, secret, "data", apply_merge_patch(arena, secret["data"], encoded.build(arena)));
-  return with(arena, secret, "stringData", Value());
-}
-
 }  // namespace
 
 bool stores_the_same(Value live, Value patched, const Schema* schema, Sureness sureness) {
@@ -122,8 +110,21 @@ bool stores_the_same(Value live, Value patched, const Schema* schema, Sureness s
                             [&](Value a, Value b) { return stores_the_same(a, b, schema->items, sureness); });
 }
 
+Value with_string_data_encoded(Arena& arena, Value secret) {
+  if (!is_secret(secret)) return secret;
+  MapBuilder encoded;
+  for (const auto& [key, value] : secret["stringData"].members()) {
+    if (!value.is_string()) return secret;
+    encoded.add(key, Value::of_string(arena.copy(encode_base64(value.text()))));
+  }
+  if (!secret["stringData"].is_map() || (secret["data"].is_set() && !secret["data"].is_map())) return secret;
+  if (!encoded.empty())
+    secret = with(arena, secret, "data", apply_merge_patch(arena, secret["data"], encoded.build(arena)));
+  return with(arena, secret, "stringData", Value());
+}
+
 Value as_accepted(Arena& arena, Value patched, Value live, bool has_status_subresource) {
-  if (is_secret(patched)) patched = with_string_data_encoded(arena, patched);
+  patched = with_string_data_encoded(arena, patched);
   if (has_status_subresource) patched = with(arena, patched, "status", live["status"]);
   for (const std::string_view field : {"creationTimestamp", "generation"}) {
     patched = with(arena, patched, {"metadata", field}, live["metadata"][field]);

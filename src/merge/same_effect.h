@@ -15,8 +15,10 @@ enum class Sureness : std::uint8_t {
 /// It rewrites quantities, and drops nulls and empty lists and maps.
 bool stores_the_same(Value live, Value patched, const Schema* schema, Sureness sureness);
 
-/// `patched` with what the server does not let a write change put back, and with a Secret's
-/// `stringData` moved into its `data`.
+/// A Secret with its `stringData` moved into `data`, as the server does it. Any other object as it is.
+Value with_string_data_encoded(Arena& arena, Value secret);
+
+/// The same, and with what the server does not let a write change put back.
 Value as_accepted(Arena& arena, Value patched, Value live, bool has_status_subresource);
 
 }  // namespace kfast

@@ -68,7 +68,8 @@ class StrategicDiff {
     const KeyedList original(lists.original.items(), property);
     const KeyedList modified(lists.modified.items(), property);
     const KeyedList live(lists.live.items(), property);
-    if (!property.merge_key.empty() && shares_merge_keys(original, modified, live))
+    if (!property.merge_key.empty() && (shares_merge_keys(original, modified, live) ||
+                                        adds_a_twin(lists, original, modified, live, property)))
       return rebuild_list(patch, key, lists, property);
 
     std::vector<Value> changes;
@@ -131,6 +132,19 @@ class StrategicDiff {
         if (list->is_repeat(i) && (original.index_of(list->key(i)) || modified.index_of(list->key(i))))
           return true;
       }
+    }
+    return false;
+  }
+
+  // The manifest gains TCP on a port on which others have put UDP.
+  static bool adds_a_twin(const Versions& lists, const KeyedList& original, const KeyedList& modified,
+                          const KeyedList& live, const Property& list) {
+    if (!lists.original.exists() || list.definition["x-kubernetes-list-map-keys"].size() < 2) return false;
+    for (std::size_t i = 0; i < modified.size(); ++i) {
+      const Value ours = modified.item(i);
+      const Value theirs = live.find(modified.key(i));
+      if (original.index_of(modified.key(i)) || !theirs.exists()) continue;
+      if (KeyedList({&ours, 1}, list, true).key(0) != KeyedList({&theirs, 1}, list, true).key(0)) return true;
     }
     return false;
   }

@@ -20,7 +20,11 @@ struct KnownKinds {
 
   void add_crd(Value crd) {
     if (is_builtin_group(crd["spec"]["group"].text())) return;
-    for (Resource& resource : resources_of_crd(crd)) resources.add(std::move(resource));
+    for (Resource& resource : resources_of_crd(crd)) {
+      const Resource* known = resources.find(resource.api_version(), resource.kind);
+      resource.is_served = known != nullptr && known->is_served;
+      resources.add(std::move(resource));
+    }
     schemas.add_crd(crd);
   }
 };

@@ -18,6 +18,7 @@ struct Resource {
   bool is_namespaced = false;
   bool has_status = false;  ///< As a subresource, so that a write to the object leaves `status` alone.
   std::vector<std::string> short_names;
+  bool is_served = true;  ///< False if only a CRD in the input has it.
 
   [[nodiscard]] std::string api_version() const { return group.empty() ? version : group + "/" + version; }
   /// `Deployment.apps`, or `Service`.

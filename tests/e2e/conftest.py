@@ -1,9 +1,33 @@
 import os
+import uuid
 from pathlib import Path
 
 import pytest
+from control_plane import ControlPlane
+from fault_proxy import FaultProxy
+from workspace import Workspace
 
 
 @pytest.fixture(scope="session")
 def kfast_binary():
     return Path(os.environ.get("KFAST", Path(__file__).parents[2] / "build" / "kfast")).resolve()
+
+
+@pytest.fixture(scope="session")
+def plane():
+    with ControlPlane() as started:
+        yield started
+
+
+@pytest.fixture
+def work(kfast_binary, plane, tmp_path):
+    """A folder and a namespace of the test's own."""
+    return Workspace(kfast_binary, plane, tmp_path, f"test-{uuid.uuid4().hex[:8]}")
+
+
+@pytest.fixture
+def proxy(work):
+    """Stands between the workspace and its server, and does no harm until it is told to."""
+    with FaultProxy(work.plane) as started:
+        work.configure(cluster={"server": started.url})
+        yield started

@@ -14,7 +14,8 @@ std::string transcript(std::string_view input, std::size_t chunk_size) {
   std::string seen;
   while (std::optional<Chunk> chunk = splitter.next()) {
     const Batch batch = parse_chunk(std::move(*chunk), {});
-    const auto fault = std::ranges::find_if(batch.remarks, &Batch::Remark::ends_file);
+    const auto fault =
+        std::ranges::find(batch.remarks, Batch::Remark::Damage::syntax, &Batch::Remark::damage);
     const std::size_t count = fault == batch.remarks.end() ? batch.objects.size() : fault->objects_before;
     for (const Object& object : std::span(batch.objects).first(count)) {
       seen += to_string(object.location()) + to_json(object.root);

@@ -1,0 +1,35 @@
+#include "bench/sample.h"
+
+namespace kfast {
+namespace {
+
+// Finds the schema of 100 Deployments, and parses the document again every `objects_per_parse`.
+void time_schemas(benchmark::State& state, int objects_per_parse) {
+  double parses = 0;
+  while (state.KeepRunning()) {
+    std::optional<SchemaCache> cache;
+    for (int object = 0; object < 100; ++object) {
+      if (object % objects_per_parse == 0) {
+        cache.emplace().add_document(builtin_bundle(kNewestMinor));
+        ++parses;
+      }
+      benchmark::DoNotOptimize(cache->find("apps/v1", "Deployment"));
+    }
+  }
+  state.counters["schema_parses"] = benchmark::Counter(parses, benchmark::Counter::kAvgIterations);
+}
+
+void time_compiling(benchmark::State& state) {
+  const JsonDocument bundle = builtin_bundle(kNewestMinor);
+  while (state.KeepRunning()) {
+    benchmark::DoNotOptimize(
+        SchemaCompiler(bundle["components"]["schemas"]).compile_named("io.k8s.api.apps.v1.Deployment"));
+  }
+}
+
+BENCHMARK_CAPTURE(time_schemas, parse_once, 100);
+BENCHMARK_CAPTURE(time_schemas, parse_per_object, 1);
+BENCHMARK(time_compiling);
+
+}  // namespace
+}  // namespace kfast

@@ -1,0 +1,101 @@
+#include "config/settings.h"
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "base/files.h"
+#include "config/proxy.h"
+
+namespace kfast {
+namespace {
+
+class Configuring : public testing::Test {
+ protected:
+  Configuring() {
+    setenv("KUBECONFIG", "/dev/null", 1);
+    unsetenv("KUBERNETES_SERVICE_HOST");
+    unsetenv("POD_NAMESPACE");
+  }
+
+  std::string write(const std::string& name, std::string_view text) {
+    std::string path = folder.path() + "/" + name;
+    EXPECT_TRUE(write_file(path, text));
+    return path;
+  }
+
+  Result<std::optional<Settings>> load(const Connection& flags = {}) {
+    return load_settings(flags, counters, folder.path());
+  }
+
+  TemporaryFolder folder = TemporaryFolder::create("config-").value();
+  Counters counters;
+};
+
+constexpr std::string_view kPem = "-----BEGIN CERTIFICATE-----\n";
+constexpr std::string_view kWholeConfig =
+    "current-context: c\ncontexts: [{name: c, context: {cluster: k, user: u, namespace: ns}}]\n"
+    "clusters: [{name: k, cluster: {server: 'https://one/path/', certificate-authority: ca.pem, "
+    "tls-server-name: x}}]\n"
+    "users: [{name: u, user: {token: second, as: jane}}]\n";
+
+TEST_F(Configuring, FirstFileWinsEntryByEntry) {
+  write("ca.pem", kPem);
+  const std::string list = write("first", "users: [{name: u, user: {token: first}}]") +
+                           ":missing::" + write("second", kWholeConfig);
+  setenv("KUBECONFIG", list.c_str(), 1);
+  const Settings settings = load().value().value();
+  EXPECT_EQ(settings.user.token + settings.user.impersonation.user, "first");
+  EXPECT_EQ(settings.server.origin() + settings.server.path, "https://one:443/path");
+  EXPECT_EQ(settings.authority_pem, kPem);
+  EXPECT_EQ(counters.kubeconfig_loads, 2U);
+}
+
+TEST_F(Configuring, FlagsOverrideSingleFields) {
+  const std::string path = write("config", kWholeConfig);
+  const Settings settings =
+      load({.kubeconfig = path, .server = "https://two:6443", .insecure_skip_tls_verify = true})
+          .value()
+          .value();
+  EXPECT_EQ(settings.cluster.tls_server_name + settings.authority_pem, "");
+  EXPECT_EQ(settings.user.token + settings.default_namespace, "secondns");
+  EXPECT_EQ(load({.kubeconfig = path, .server = "http://plain", .insecure_skip_tls_verify = true})
+                .value()
+                ->user.token,
+            "");
+  EXPECT_EQ(load({.kubeconfig = path, .context = "x"}).error().message,
+            "the kubeconfig has no context \"x\"; it has: c");
+}
+
+TEST_F(Configuring, InsideAPodItsServiceAccountIsUsed) {
+  EXPECT_FALSE(load().value());
+  setenv("KUBERNETES_SERVICE_HOST", "::1", 1);
+  setenv("KUBERNETES_SERVICE_PORT", "6443", 1);
+  EXPECT_FALSE(load().value());
+  const std::string token = write("token", "x");
+  write("ca.crt", kPem);
+  write("namespace", "team\n");
+  const Settings settings = load().value().value();
+  EXPECT_EQ(settings.server.origin(), "https://[::1]:6443");
+  EXPECT_EQ(settings.user.token_file, token);
+  EXPECT_EQ(settings.default_namespace, "team");
+  EXPECT_EQ(load({.server = "https://elsewhere"}).value()->user.token_file, "");
+}
+
+TEST(Proxy, ReadsTheVariablesAsKubectlDoes) {
+  const ProxyVariables variables{"secure", "plain",
+                                 "Corp.example, .sub.example,192.0.2.0/24,ported.example:8443"};
+  for (const char* url : {"https://localhost", "https://127.0.0.9", "https://[::1]", "https://corp.example",
+                          "https://a.corp.example", "https://a.sub.example", "https://192.0.2.7:6443",
+                          "https://ported.example:8443"}) {
+    EXPECT_EQ(proxy_for(url, variables), "") << url;
+  }
+  for (const char* url :
+       {"https://notcorp.example", "https://sub.example", "https://192.0.3.7", "https://ported.example"}) {
+    EXPECT_EQ(proxy_for(url, variables), "secure") << url;
+  }
+  EXPECT_EQ(proxy_for("http://other.example", variables), "plain");
+}
+
+}  // namespace
+}  // namespace kfast

@@ -1,0 +1,207 @@
+import base64
+import json
+import os
+import shutil
+import subprocess
+import time
+
+import pytest
+from control_plane import ControlPlane
+from fault_proxy import FaultProxy, Tunnel
+from samples import config_map, config_maps, manifest
+from workspace import Workspace, words
+
+
+def inline(path):
+    return base64.b64encode(path.read_bytes()).decode()
+
+
+def use_plugin(work, *statuses, version="v1", cluster=None, **settings):
+    """A plugin that gives these answers in turn, the last one for ever, and notes each call."""
+    api_version = f"client.authentication.k8s.io/{version}"
+    for turn, status in enumerate(statuses, 1):
+        work.write(
+            f"answer{turn}",
+            json.dumps({"kind": "ExecCredential", "apiVersion": api_version, "status": status}),
+        )
+    work.script(
+        "login",
+        f'echo "$1 $KUBERNETES_EXEC_INFO" >>calls; '
+        f'cat "answer$(wc -l <calls)" 2>/dev/null || cat answer{turn}',
+    )
+    plugin = {
+        "apiVersion": api_version,
+        "command": "./login",
+        "args": ["$(not a shell)"],
+        "interactiveMode": "Never",
+    }
+    work.configure(cluster, user={"exec": {**plugin, **settings}})
+
+
+def plugin_calls(work):
+    return (work.dir / "calls").read_text().splitlines()
+
+
+def test_client_certificate_by_relative_path_and_inline(work):
+    shutil.copy(work.plane.admin_cert, work.dir / "me.crt")
+    work.configure(user={"client-certificate": "me.crt", "client-key-data": inline(work.plane.admin_key)})
+    assert words(work.apply(config_map("a"))) == ["created"]
+
+
+def test_token_file_beats_token_and_is_read_again_after_a_401(work, proxy):
+    def rotate(exchange):
+        work.write("token", f"{work.plane.admin_token}\n")
+        exchange.relay()
+
+    work.configure(
+        {"server": proxy.url}, {"token": work.plane.nobody_token, "tokenFile": work.write("token", "old")}
+    )
+    proxy.handle_exchange = rotate
+    assert words(work.apply(config_map("a"))) == ["created"]
+
+
+def test_basic_auth_and_a_path_in_the_servers_url(work, proxy):
+    def translate(exchange):
+        exchange.path = exchange.path.removeprefix("/clusters/one")
+        exchange.relay(Authorization=f"Bearer {work.plane.admin_token}")
+
+    work.configure({"server": f"{proxy.url}/clusters/one/"}, {"username": "ann", "password": "pass:word"})
+    proxy.handle_exchange = translate
+    work.apply(config_map("a"))
+    assert {(path[:14], headers["Authorization"]) for _, path, headers in proxy.seen} == {
+        ("/clusters/one/", "Basic YW5uOnBhc3M6d29yZA==")
+    }
+
+
+def test_impersonation_and_no_header_injection(work):
+    assert 'User "jane"' in work.apply(config_map("a"), flags=["--as", "jane"], status=1).stderr
+    work.apply(config_map("a"), flags=["--as=jane", "--as-group=x", "--as-group=system:masters"])
+    for name in ("jane\r\nImpersonate-Group: system:masters", " "):
+        assert "control character" in work.apply(config_map("b"), flags=["--as", name], status=1).stderr
+
+
+@pytest.mark.parametrize("version", ["v1", "v1beta1"])
+def test_plugin_runs_once_without_a_shell(work, version):
+    use_plugin(work, {"token": work.plane.admin_token}, version=version, provideClusterInfo=True)
+    work.apply(*config_maps(50))
+    (call,) = plugin_calls(work)
+    assert json.loads(call.removeprefix("$(not a shell) "))["spec"]["cluster"]["server"] == work.plane.url
+
+
+def test_plugin_may_give_a_certificate(work):
+    use_plugin(
+        work,
+        {
+            "clientCertificateData": work.plane.admin_cert.read_text(),
+            "clientKeyData": work.plane.admin_key.read_text(),
+        },
+    )
+    assert words(work.apply(config_map("a"))) == ["created"]
+
+
+def test_plugin_runs_again_when_its_token_is_refused_in_the_middle_of_a_run(work, proxy):
+    def accept_old_token_for_a_while(exchange):
+        is_good = proxy.count("POST") < 20 or exchange.headers["Authorization"] == "Bearer new"
+        exchange.relay(Authorization=f"Bearer {work.plane.admin_token if is_good else 'revoked'}")
+
+    use_plugin(work, {"token": "old"}, {"token": "new"}, cluster={"server": proxy.url})
+    proxy.handle_exchange = accept_old_token_for_a_while
+    assert words(work.apply(*config_maps(60))) == ["created"] * 60
+    assert len(plugin_calls(work)) == 2
+
+
+def test_plugin_runs_again_on_expiry(work, proxy):
+    expired = {"token": work.plane.admin_token, "expirationTimestamp": "2001-01-01T00:00:00Z"}
+    use_plugin(work, expired, {"token": work.plane.admin_token}, cluster={"server": proxy.url})
+    proxy.on("POST", lambda exchange: (time.sleep(1.1), exchange.relay()), times=1)
+    work.apply(*config_maps(3), flags=["--in-order"])
+    assert len(plugin_calls(work)) == 2
+
+
+def test_credentials_that_stay_bad_end_the_run_with_one_line(work):
+    use_plugin(work, {"token": "never-good"})
+    (line,) = work.apply(*config_maps(50), status=1).stderr.splitlines()
+    assert "401" in line and len(plugin_calls(work)) == 2
+
+
+def test_missing_plugin_shows_its_install_hint(work):
+    use_plugin(work, {}, command="no-such-plugin", installHint="ask the platform team")
+    assert "ask the platform team" in work.apply(config_map("a"), status=1).stderr
+
+
+def test_system_authorities_are_not_trusted_beside_the_kubeconfigs(work):
+    command = "openssl req -x509 -newkey ed25519 -nodes -keyout key -subj /CN=other -out other.pem"
+    subprocess.run(command.split(), cwd=work.dir, check=True, capture_output=True)
+    digest = subprocess.check_output(
+        ["openssl", "x509", "-hash", "-noout", "-in", work.plane.ca_file], text=True
+    )
+    system = work.dir / "system"
+    system.mkdir()
+    for name in (f"{digest.strip()}.0", "ca-certificates.crt"):
+        shutil.copy(work.plane.ca_file, system / name)
+    # In a mount namespace of its own, the cluster's authority is the system's too.
+    unshare = ["--mount"] if os.geteuid() == 0 else ["--mount", "--map-root-user"]
+    mount = [*unshare, "sh", "-c", 'mount --bind system /etc/ssl/certs && exec "$@"', "-"]
+    command = [*mount, work.binary, "apply", "-f", work.write("in.yaml", config_map("a"))]
+    work.configure({"certificate-authority": "other.pem"})
+    assert "certificate" in work.kfast(*command, program="unshare", status=1).stderr
+    work.configure({"certificate-authority": None})
+    assert words(work.kfast(*command, program="unshare")) == ["created"]
+
+
+def test_tls_server_name_is_what_gets_verified(work):
+    work.configure({"tls-server-name": "localhost"})
+    work.apply(config_map("a"))
+    assert (
+        "certificate"
+        in work.apply(config_map("a"), flags=["--tls-server-name=other.invalid"], status=1).stderr
+    )
+
+
+def test_proxy_url_applies_always_and_the_variables_never_to_loopback(work):
+    with Tunnel(work.plane, expects_connect=True) as tunnel:
+        variables = {"HTTPS_PROXY": f"http://{tunnel.address}", "ALL_PROXY": f"http://{tunnel.address}"}
+        work.apply(config_map("a"), env=variables)
+        work.configure({"proxy-url": f"http://{tunnel.address}"})
+        work.apply(config_map("a"), env={"NO_PROXY": "*"})
+        work.configure({"server": "https://cluster.invalid", "tls-server-name": "localhost"})
+        work.apply(config_map("a"), env=variables)
+    assert [line.split()[1] for line in tunnel.connect_lines] == [
+        f"127.0.0.1:{work.plane.port}",
+        "cluster.invalid:443",
+    ]
+
+
+def test_credentials_reach_no_other_host(work, proxy):
+    with FaultProxy(work.plane, tls=False) as other:
+        other.handle_exchange = lambda exchange: exchange.answer(
+            200, json.dumps(config_map("fetched")).encode()
+        )
+        assert words(work.kfast("apply", "-f", f"{other.url}/app.json")) == ["created"]
+        proxy.on(
+            "GET", lambda exchange: exchange.answer(302, headers={"Location": other.url + exchange.path})
+        )
+        assert "redirect" in work.apply(config_map("a"), status=1).stderr
+        work.apply(config_map("a"), flags=["--server", other.url], status=1)
+    assert other.seen and not any("Authorization" in headers for _, _, headers in other.seen)
+
+
+def test_http_1_1_uses_a_small_pool(work, proxy):
+    assert words(work.apply(*config_maps(100), flags=["--stats=stats.json"])) == ["created"] * 100
+    assert 1 < work.stats()["connections"] <= 8
+
+
+def test_server_without_aggregated_discovery(kfast_binary, tmp_path):
+    with ControlPlane(version="1.29", flags=["--feature-gates=AggregatedDiscoveryEndpoint=false"]) as old:
+        work = Workspace(kfast_binary, old, tmp_path, "old")
+        objects = [config_map("a"), manifest("policy/v1", "PodDisruptionBudget", "b", spec={})]
+        done = work.apply(*objects, flags=["-v=1"])
+        assert (
+            words(done) == ["created"] * 2
+            and "/apis/policy/v1 200" in done.stderr
+            and "/apis/apps" not in done.stderr
+        )
+        assert words(work.apply(objects[1], flags=["--prune", "--all", "-n", "old"])) == [
+            "unchanged",
+            "pruned",
+        ]

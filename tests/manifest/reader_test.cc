@@ -1,0 +1,113 @@
+#include "manifest/reader.h"
+
+#include "base/text.h"
+#include "manifest/secrets.h"
+#include "support/trees.h"
+
+namespace kfast {
+namespace {
+
+// Each object as `line name` and each remark as `line:column message`, objects first.
+std::string read_all(const std::string& bytes, std::string_view selector = "") {
+  ChunkReader chunks({{InputFile::Kind::url, "http://files/app.yaml"}},
+                     [&](const std::string&) { return bytes; });
+  const Manifests manifests =
+      read_manifests(chunks, Selector::parse(selector).value(), AfterFault::stop_at_syntax_error);
+  std::vector<std::string> parts;
+  for (const Object& object : manifests.objects)
+    parts.push_back(fmt::format("{} {}", object.location().line, object.name()));
+  for (const Batch::Remark& remark : manifests.remarks) {
+    const Finding& finding = remark.finding;
+    parts.push_back(fmt::format("{}:{} {} {}", finding.location.line, finding.location.column,
+                                finding.message, finding.hint));
+  }
+  return join(parts, ", ");
+}
+
+std::string object_named(std::string_view name, std::string_view labels = "") {
+  return fmt::format("apiVersion: v1\nkind: X\nmetadata: {{name: {}, labels: {{{}}}}}\n", name, labels);
+}
+
+TEST(Reader, LinesCountFromTheTopOfTheFile) {
+  EXPECT_EQ(read_all("# top\n---\n" + object_named("a") + "--- # note\nnull\n---\n" + object_named("b") +
+                     "...\n" + object_named("c")),
+            "3 a, 9 b, 13 c");
+  std::string many;
+  for (int i = 0; i < 5000; ++i) many += object_named("m") + "---\n";
+  EXPECT_TRUE(read_all(many + object_named("last")).ends_with("19997 m, 20001 last"));
+}
+
+TEST(Reader, FilesAsPeopleSaveThemReadLikeCleanOnes) {
+  const std::string clean = object_named("a") + "---\n" + object_named("b");
+  std::string windows = "\xef\xbb\xbf" + clean;
+  replace_all(windows, "\n", "\r\n");
+  std::string little = "\xff\xfe";
+  std::string big = "\xfe\xff";
+  for (const char c : clean) {
+    little += {c, '\0'};
+    big += {'\0', c};
+  }
+  for (const std::string& saved : {windows, little, big, clean.substr(0, clean.size() - 1)})
+    EXPECT_EQ(read_all(saved), "1 a, 5 b");
+}
+
+TEST(Reader, TakesJsonInARowAndFallsBackToYaml) {
+  const std::string json = R"({"apiVersion":"v1","kind":"X","metadata":{"name":"j"}})";
+  EXPECT_EQ(read_all(json + json + "\n" + json), "1 j, 1 j, 2 j");
+  EXPECT_EQ(read_all(json + "\n---\n" + object_named("y1")), "1 j, 3 y1");
+  EXPECT_EQ(read_all("{apiVersion: v1, kind: X, metadata: {name: flow}}"), "1 flow");
+  EXPECT_TRUE(read_all(json + json + "\n{\"a\": tru}" + json).starts_with("1 j, 1 j, 2:7 invalid JSON"));
+}
+
+TEST(Reader, FlattensListsLevelByLevel) {
+  EXPECT_EQ(read_all("apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: XList, items: [{metadata: "
+                     "{name: inner}}]}\n"
+                     "- {apiVersion: v1, kind: X, metadata: {name: outer}}\n"),
+            "5 outer, 4 inner");
+}
+
+TEST(Reader, NamesEverydayCauses) {
+  const std::vector<std::pair<std::string, const char*>> cases = {
+      {"a:\n\tb: 1\n", "2:1 a tab is used"},
+      {"a: 1\nb: {{ .Values.b }}\n", "2:4 an unrendered {{ template }}"},
+      {"{{- if .Values.on }}\na: 1\n", "1:1 an unrendered {{ template }}"},
+      {"a: 1\nb: caf\xe9\n", "2:7 not valid UTF-8"},
+      {"a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> topic\n", "2:1 a merge conflict marker"},
+      {std::string("a\0:\0", 4), "1:2 a zero byte"},
+      {"replicas: 1\n", "1:1 not a Kubernetes object"},
+      {object_named("cut") + "-----BEGIN CERTIFICATE-----\n", "4:1 only a comment may follow"},
+      {"a: " + std::string(kMaxDocumentBytes + (1 << 20), 'x'), "1:1 this document is larger than the limit"},
+  };
+  for (const auto& [text, cause] : cases) EXPECT_EQ(read_all(text).substr(0, std::strlen(cause)), cause);
+}
+
+TEST(Reader, WarnsOfDuplicateKeysButNotOfOverriddenMergeKeys) {
+  EXPECT_EQ(read_all(object_named("a") + "x: 1\nx: 2\n"),
+            "1 a, 5:1 duplicate key \"x\": it overrides the one at http://files/app.yaml:4:1 ");
+  EXPECT_EQ(read_all(object_named("a") + "<<: {x: 1}\nx: 2\n"), "1 a");
+}
+
+TEST(Selector, FiltersByLabels) {
+  const std::string text = object_named("a", "tier: web, rank: '7'") + "---\n" + object_named("b");
+  for (const char* selector : {"tier=web", "tier in (db, web)", "rank>5", "tier,rank<8"})
+    EXPECT_EQ(read_all(text, selector), "1 a");
+  for (const char* selector : {"tier!=web", "!tier", "tier notin (web)"})
+    EXPECT_EQ(read_all(text, selector), "5 b");
+  for (const char* selector : {"tier in web", "a=b c", "rank>x", "=", "a,"})
+    EXPECT_FALSE(Selector::parse(selector)) << selector;
+}
+
+TEST(Paths, UrlsAreNamedWithoutTheirSecrets) {
+  EXPECT_EQ((InputFile{InputFile::Kind::url, "https://me:pass@host/a.yaml?token=x"}.name()),
+            "https://host/a.yaml");
+}
+
+TEST(Secrets, EverySpellingOfAValueIsMasked) {
+  Trees yaml;
+  const Value secret = yaml("{kind: Secret, stringData: {a: 'pa\"ssword', b: a}, data: {c: aHVudGVyMg==}}");
+  EXPECT_EQ(without_secret_values(R"(bad pa\"ssword cGEic3N3b3Jk hunter2 "a")", secret),
+            R"(bad *** *** *** "***")");
+}
+
+}  // namespace
+}  // namespace kfast

@@ -1,0 +1,41 @@
+#include "schema/known_kinds.h"
+#include "support/trees.h"
+
+namespace kfast {
+namespace {
+
+TEST(SchemaCache, EveryBuiltInKindCompilesOnce) {
+  for (int minor = kOldestMinor; minor <= kNewestMinor; ++minor) {
+    KnownKinds known;
+    known.add_bundle(builtin_bundle(minor));
+    ASSERT_GT(known.resources.all().size(), 50U);
+    for (const Resource* resource : known.resources.all()) {
+      const KindSchema* schema = known.schemas.find(resource->api_version(), resource->kind);
+      ASSERT_NE(schema, nullptr) << resource->kind;
+      EXPECT_EQ(known.schemas.find(resource->api_version(), resource->kind)->root, schema->root);
+    }
+  }
+}
+
+TEST(SchemaCache, CrdOutranksALaterDocument) {
+  SchemaCache cache;
+  cache.add_crd(
+      Trees()("spec: {group: a.b, names: {kind: K}, versions: [{name: v1, schema: {openAPIV3Schema: {type: "
+              "object}}}]}"));
+  cache.add_document(JsonDocument::parse(R"({"components":{"schemas":{"K":{"type":"string",
+      "x-kubernetes-group-version-kind":[{"group":"a.b","version":"v1","kind":"K"}]}}}})")
+                         .value());
+  EXPECT_EQ(cache.find("a.b/v1", "K")->root->type, Schema::Type::map);
+}
+
+TEST(Bundle, FirstFormatStillOpens) {
+  KnownKinds known;
+  known.add_bundle(read_bundle(KFAST_TESTDATA "/schemas/format-1/schemas.json").value());
+  EXPECT_EQ(known.resources.find("example.com/v1", "Widget")->plural, "widgets");
+  const KindSchema* widget = known.schemas.find("example.com/v1", "Widget");
+  EXPECT_TRUE(widget->is_custom);
+  EXPECT_EQ(widget->root->child("size")->type, Schema::Type::integer);
+}
+
+}  // namespace
+}  // namespace kfast
