@@ -36,7 +36,7 @@ class Things {
 constexpr std::string_view kStrings = "{type: array, items: {type: string}}";
 constexpr std::string_view kEmbedded =
     "{type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}";
-constexpr std::string_view kKeyedList =
+constexpr std::string_view kListByKeys =
     "{type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a, b], items: {type: object, "
     "properties: {a: {type: integer}, b: {type: string, default: x}, c: {type: integer, maximum: 5}}}}";
 constexpr std::string_view kSetOfIntegers =
@@ -82,7 +82,7 @@ TEST(CustomResources, AreHeldToEachKeyword) {
       {"{type: object, x-kubernetes-preserve-unknown-fields: true, properties: {a: {type: object}}}",
        "{b: {c: 1}}", "{a: {c: 1}}", "spec.a.c"},
       {kSetOfIntegers, "[1, 2]", "[1, 2, 1]", "spec[2]"},
-      {kKeyedList, "[{a: 1}, {a: 1, b: z}]", "[{a: 1}, {a: 1, b: x}]", "spec[1]"},
+      {kListByKeys, "[{a: 1}, {a: 1, b: z}]", "[{a: 1}, {a: 1, b: x}]", "spec[1]"},
       {kEmbedded, "{apiVersion: v1, kind: A, any: 1}", "{apiVersion: v1}", "spec.kind"},
       {kEmbedded, "{apiVersion: a/v1, kind: A}", "{apiVersion: a/b/c, kind: A}", "spec.apiVersion"},
       {kEmbedded, "{apiVersion: v1, kind: A, metadata: {name: 'A:'}}",
@@ -159,9 +159,9 @@ TEST(CustomResources, MayKeepWhatAStricterSchemaRefuses) {
       {kPair, "{a: 9, b: 1}", "{a: 9, b: 2}", ""},
       {kPair, "{a: 9}", "{a: 8}", "spec.a"},
       {"{type: object, required: [a], properties: {b: {type: integer}}}", "{b: 1}", "{b: 2}", "spec.a"},
-      {kKeyedList, "[{a: 1, c: 9}]", "[{a: 2}, {a: 1, c: 9}]", ""},
-      {kKeyedList, "[{a: 1, c: 9}]", "[{a: 2, c: 9}]", "spec[0].c"},
-      {kKeyedList, "[{c: 9}]", "[{c: 9}]", "spec[0].c"},
+      {kListByKeys, "[{a: 1, c: 9}]", "[{a: 2}, {a: 1, c: 9}]", ""},
+      {kListByKeys, "[{a: 1, c: 9}]", "[{a: 2, c: 9}]", "spec[0].c"},
+      {kListByKeys, "[{c: 9}]", "[{c: 9}]", "spec[0].c"},
       {"{x-kubernetes-preserve-unknown-fields: true, required: [a]}", "{b: 1}", "{b: 1}", "spec.a"},
       {kStrings, "[1]", "[1]", ""},
       {kStrings, "[1]", "[1, a]", "spec[0]"},
@@ -210,7 +210,7 @@ TEST(CustomResources, GetMessagesThatSayWhatToDo) {
        "did you mean redis?"},
       {"{type: object, anyOf: [{required: [a]}, {required: [b]}]}", "{}",
        "fits none of the schema's alternatives (a: is required; or b: is required)", ""},
-      {kKeyedList, "[{a: 1}, {a: 1}]", "has the same a and b as item 0", ""},
+      {kListByKeys, "[{a: 1}, {a: 1}]", "has the same a and b as item 0", ""},
   };
   for (const auto& [schema, spec, message, hint] : cases) {
     Things things(schema);

@@ -36,6 +36,13 @@ void check_scale_paths(const Field& scale) {
               "a path that starts with .spec. or .status."});
 }
 
+// Its type has no fields, which the API's schema cannot tell from having any.
+void check_status_switch(const Field& status) {
+  for (const auto [key, field] : status.entries()) {
+    field.report(Severity::error, "unknown field", "write status: {}");
+  }
+}
+
 void check_printer_column(const Field& column) {
   require(column["name"]);
   if (require(column["type"]))
@@ -100,6 +107,7 @@ void check_versions(const Subject& crd) {
   for (const Field version : versions.items()) {
     require_text(version["name"], kDns1035Label);
     check_deprecation(version);
+    check_status_switch(version["subresources"]["status"]);
     check_scale_paths(version["subresources"]["scale"]);
     for (const Field column : version["additionalPrinterColumns"].items()) check_printer_column(column);
     // Before 1.31 the server drops them.
