@@ -157,8 +157,9 @@ std::optional<Clock::duration> Client::after_lost_contact(const Request& request
   window_.narrow(sent);
   if (may_try_again(request, tries, response.fault == Fault::timed_out ? 2 : 8))
     return backoff(tries.in_vain);
-  // With nothing getting through, every other request would spend its tries in the same way.
-  if (Clock::now() > *troubled_since_ + 3s) {
+  // If not even reads get through, every other request would spend its tries in the same way. A write
+  // may only have made the server's handler panic, which is that object's own fault.
+  if (Clock::now() > *troubled_since_ + (request.method == "GET" ? 3s : kLongestOutage)) {
     give_up({fmt::format("{} does not answer: {}", settings_.server.origin(), response.fault_text)});
   }
   return std::nullopt;

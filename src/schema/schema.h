@@ -35,7 +35,7 @@ class Properties {
     if (slots_.empty()) return nullptr;
     for (std::size_t slot = first_slot(name);; ++slot) {
       const Property* property = slots_[slot & (slots_.size() - 1)];
-      if (property == nullptr || property->name == name) return property;
+      if (property == nullptr || is_same_name(property->name, name)) return property;
     }
   }
   [[nodiscard]] bool empty() const { return all_.empty(); }

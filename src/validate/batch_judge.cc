@@ -52,7 +52,8 @@ class BatchJudge {
   // A batch has few kinds, and this list needs no lock.
   const Kind& kind_of(const Object& object) {
     for (const Kind& kind : kinds_) {
-      if (kind.name == object.kind && kind.api_version == object.api_version) return kind;
+      if (is_same_name(kind.name, object.kind) && is_same_name(kind.api_version, object.api_version))
+        return kind;
     }
     Kind& kind = kinds_.emplace_back(Kind{object.api_version, object.kind});
     kind.is_rejected = names_kind(options_.reject, object);

@@ -68,7 +68,7 @@ class Field {
     return value().is_string() ? text().empty() : size() == 0 && !value().is_number() && !value().is_bool();
   }
   [[nodiscard]] bool is_true() const { return value().is_true(); }
-  [[nodiscard]] std::string_view text() const { return value().text(); }
+  [[nodiscard, gnu::always_inline]] std::string_view text() const { return value().text(); }
   /// With the default that the server gives an empty string.
   [[nodiscard]] std::string_view text_or(std::string_view fallback) const {
     return text().empty() ? fallback : text();

@@ -12,16 +12,16 @@ tl::unexpected<SyntaxError> too_deep(std::size_t offset) {
 }
 
 void TreeBuilder::drop_overridden(std::size_t opened) {
-  std::ranges::stable_sort(std::span(members_).subspan(opened), {}, &Member::name);
+  std::ranges::stable_sort(members_since(opened), {}, &Member::name);
   std::size_t kept = opened;
-  for (std::size_t i = opened; i < members_.size(); ++i) {
-    if (i + 1 < members_.size() && members_[i].name() == members_[i + 1].name()) {
+  for (std::size_t i = opened; i < member_count_; ++i) {
+    if (i + 1 < member_count_ && members_[i].name() == members_[i + 1].name()) {
       duplicates_.push_back({members_[i].key, members_[i + 1].key});
     } else {
       members_[kept++] = members_[i];
     }
   }
-  members_.resize(kept);
+  member_count_ = kept;
 }
 
 }  // namespace kfast

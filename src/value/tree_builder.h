@@ -47,13 +47,17 @@ class TreeBuilder {
     return list;
   }
 
-  [[nodiscard]] std::size_t open_map() const { return members_.size(); }
-  void add_member(Value key, Value value) { members_.push_back({key, value}); }
+  [[nodiscard]] std::size_t open_map() const { return member_count_; }
+  [[gnu::always_inline]] void add_member(Value key, Value value) {
+    if (member_count_ == members_.size()) members_.resize(2 * member_count_ + 32);
+    members_[member_count_].key = key;
+    members_[member_count_++].value = value;
+  }
   /// Of equal keys the last wins.
   Value close_map(std::size_t opened) {
-    if (may_repeat_a_key(std::span(members_).subspan(opened))) drop_overridden(opened);
-    const Value map = Value::of_map(arena_, std::span(members_).subspan(opened));
-    members_.erase(members_.begin() + static_cast<std::ptrdiff_t>(opened), members_.end());
+    if (may_repeat_a_key(members_since(opened))) drop_overridden(opened);
+    const Value map = Value::of_map(arena_, members_since(opened));
+    member_count_ = opened;
     return map;
   }
 
@@ -63,7 +67,7 @@ class TreeBuilder {
   /// Forgets the document before, finished or not.
   void restart() {
     items_.clear();
-    members_.clear();
+    member_count_ = 0;
     duplicates_.clear();
   }
 
@@ -72,16 +76,21 @@ class TreeBuilder {
     if (members.size() > Value::kSmallMap) return true;
     for (std::size_t i = 1; i < members.size(); ++i) {
       for (std::size_t j = 0; j < i; ++j) {
-        if (members[i].name() == members[j].name()) return true;
+        if (is_same_name(members[i].name(), members[j].name())) return true;
       }
     }
     return false;
+  }
+  std::span<Member> members_since(std::size_t opened) {
+    return {members_.data() + opened, member_count_ - opened};
   }
   void drop_overridden(std::size_t opened);
 
   Arena& arena_;
   std::vector<Value> items_;
+  // With a count of our own, a member goes from registers to its place; push_back copies it through memory.
   std::vector<Member> members_;
+  std::size_t member_count_ = 0;
   std::vector<DuplicateKey> duplicates_;
 };
 

@@ -28,7 +28,7 @@ const Member* Value::find_sorted(std::string_view key) const {
 void Value::sort_by_key(std::span<Member> members) { std::ranges::sort(members, {}, &Member::name); }
 
 bool Value::operator==(const Value& other) const {
-  if (type_and_size_ != other.type_and_size_) return false;
+  if (type_and_size() != other.type_and_size()) return false;
   switch (type()) {
     case Type::integer:
       return data_.integer == other.data_.integer;

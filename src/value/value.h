@@ -11,6 +11,21 @@ namespace kfast {
 
 struct Member;
 
+/// Equality for field names, which are too short to be worth a call to memcmp.
+[[gnu::always_inline]] inline bool is_same_name(std::string_view a, std::string_view b) {
+  const std::size_t size = b.size();
+  if (a.size() != size) return false;
+  const auto have_same_ends = [&](std::size_t width) __attribute__((always_inline)) {
+    return std::memcmp(a.data(), b.data(), width) == 0 &&
+           std::memcmp(a.data() + size - width, b.data() + size - width, width) == 0;
+  };
+  if (size < 4)
+    return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
+  if (size <= 8) return have_same_ends(4);
+  if (size <= 16) return have_same_ends(8);
+  return size <= 32 ? have_same_ends(16) : a == b;
+}
+
 /// An immutable node of a YAML or JSON tree: 16 bytes, passed by value. It owns nothing; strings and
 /// children live in an Arena or in the text that was read.
 ///
@@ -33,7 +48,7 @@ class Value {
   static Value of_map(Arena& arena, std::span<const Member> members);
   static Value empty_map() { return {Type::map, 0}; }
 
-  [[nodiscard]] Type type() const { return static_cast<Type>(type_and_size_ & 7U); }
+  [[nodiscard]] Type type() const { return static_cast<Type>(header_ & 7U); }
   [[nodiscard]] bool exists() const { return type() != Type::absent; }
   /// Neither absent nor null.
   [[nodiscard]] bool is_set() const { return type() > Type::null; }
@@ -67,10 +82,10 @@ class Value {
   Value operator[](std::string_view key) const;
 
   /// Where the value starts in its Source, or kNoOffset.
-  [[nodiscard]] std::uint32_t offset() const { return offset_; }
+  [[nodiscard]] std::uint32_t offset() const { return static_cast<std::uint32_t>(header_ >> 32); }
   [[nodiscard]] Value at_offset(std::size_t offset) const {
     Value placed = *this;
-    placed.offset_ = static_cast<std::uint32_t>(offset);
+    placed.header_ = std::uint64_t{offset} << 32 | type_and_size();
     return placed;
   }
 
@@ -81,16 +96,19 @@ class Value {
   static constexpr std::size_t kSmallMap = 24;
 
  private:
-  Value(Type type, std::size_t size)
-      : type_and_size_(static_cast<std::uint32_t>(size << 3 | static_cast<std::size_t>(type))) {}
-  [[nodiscard]] std::size_t raw_size() const { return type_and_size_ >> 3; }
+  Value(Type type, std::size_t size) : header_(kUnplaced | size << 3 | static_cast<std::size_t>(type)) {}
+  [[nodiscard]] std::uint32_t type_and_size() const { return static_cast<std::uint32_t>(header_); }
+  [[nodiscard]] std::size_t raw_size() const { return type_and_size() >> 3; }
   [[nodiscard]] const Member* find_sorted(std::string_view key) const;
   static void sort_by_key(std::span<Member> members);
 
   friend struct Member;
 
-  std::uint32_t type_and_size_ = 0;
-  std::uint32_t offset_ = kNoOffset;
+  static constexpr std::uint64_t kUnplaced = std::uint64_t{kNoOffset} << 32;
+
+  // Offset, size and type in 32, 29 and 3 bits. As separate fields they would be stored apart and loaded
+  // together, which stalls the processor.
+  std::uint64_t header_ = kUnplaced;
   union {
     const Member* members = nullptr;
     const Value* items;
@@ -142,15 +160,12 @@ inline std::span<const Member> Value::members() const {
   if (!is_map()) return nullptr;
   if (raw_size() > kSmallMap) return find_sorted(key);
   for (const Member* member = data_.members; member != data_.members + raw_size(); ++member) {
-    if (member->key.raw_size() == key.size() &&
-        (key.empty() || std::memcmp(member->key.data_.text, key.data(), key.size()) == 0)) {
-      return member;
-    }
+    if (is_same_name(member->name(), key)) return member;
   }
   return nullptr;
 }
 
-inline Value Value::operator[](std::string_view key) const {
+[[gnu::always_inline]] inline Value Value::operator[](std::string_view key) const {
   const Member* member = find(key);
   return member == nullptr ? Value() : member->value;
 }

@@ -32,7 +32,7 @@ class YamlIndex {
   };
 
  private:
-  [[nodiscard]] std::size_t next(std::uint64_t Block::*mask, std::size_t from) const {
+  [[nodiscard, gnu::always_inline]] std::size_t next(std::uint64_t Block::*mask, std::size_t from) const {
     std::size_t block = from / 64;
     if (const std::uint64_t bits = blocks_[block].*mask >> (from % 64); bits != 0)
       return from + std::countr_zero(bits);

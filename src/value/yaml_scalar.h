@@ -14,7 +14,7 @@ namespace kfast {
 Value resolve_plain_scalar(std::string_view text);
 
 /// False if a glance shows that an unquoted scalar, which is not empty, is a string.
-constexpr bool may_be_typed(std::string_view text) {
+[[gnu::always_inline]] constexpr bool may_be_typed(std::string_view text) {
   const char first = text[0];
   if (!is_letter(first))
     return is_digit(first) || first == '-' || first == '+' || first == '.' || first == '~';

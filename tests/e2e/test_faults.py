@@ -217,3 +217,9 @@ def test_cache_in_any_state_changes_nothing(work):
 def test_stdout_that_cannot_be_written_is_an_error(work, redirection):
     broken = work.script("broken", f'exec {work.binary} "$@" {redirection}')
     assert "cannot write the output" in work.apply(config_map("a"), program=broken, status=1).stderr
+
+
+def test_write_that_always_breaks_its_connection_fails_alone(work, proxy):
+    proxy.on("POST", lambda exchange: exchange.hang_up() if b"cursed" in exchange.body else exchange.relay())
+    done = work.apply(config_map("cursed"), samples.deployment("web"), flags=["--dry-run=server"], status=1)
+    assert done.stdout == "deployment.apps/web created (server dry run)\n"
