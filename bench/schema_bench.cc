@@ -3,6 +3,8 @@
 namespace kfast {
 namespace {
 
+JsonDocument whole_document() { return JsonDocument::parse(std::string(builtin_text(kNewestMinor))).value(); }
+
 // Finds the schema of 100 Deployments, and parses the document again every `objects_per_parse`.
 void time_schemas(benchmark::State& state, int objects_per_parse) {
   double parses = 0;
@@ -10,7 +12,7 @@ void time_schemas(benchmark::State& state, int objects_per_parse) {
     std::optional<SchemaCache> cache;
     for (int object = 0; object < 100; ++object) {
       if (object % objects_per_parse == 0) {
-        cache.emplace().add_document(builtin_bundle(kNewestMinor));
+        cache.emplace().add_document(whole_document());
         ++parses;
       }
       benchmark::DoNotOptimize(cache->find("apps/v1", "Deployment"));
@@ -20,10 +22,10 @@ void time_schemas(benchmark::State& state, int objects_per_parse) {
 }
 
 void time_compiling(benchmark::State& state) {
-  const JsonDocument bundle = builtin_bundle(kNewestMinor);
+  const JsonDocument bundle = whole_document();
+  const auto definitions = [&](std::string_view name) { return bundle["components"]["schemas"][name]; };
   while (state.KeepRunning()) {
-    benchmark::DoNotOptimize(
-        SchemaCompiler(bundle["components"]["schemas"]).compile_named("io.k8s.api.apps.v1.Deployment"));
+    benchmark::DoNotOptimize(SchemaCompiler(definitions).compile_named("io.k8s.api.apps.v1.Deployment"));
   }
 }
 

@@ -22,7 +22,8 @@ if(KFAST_SANITIZE)
   add_link_options(-fsanitize=${KFAST_SANITIZE})
 endif()
 if(KFAST_LIBFUZZER)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  # clang 14 cannot compile a coroutine with the function check.
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize=function)
 endif()
 
 # An object library of the sources in one folder.

@@ -29,7 +29,7 @@ Result<> load_bundles(const ValidateOptions& options, KnownKinds& known) {
     return fail("the schemas of 1.{} to 1.{} are built in; for {}, use kfast schemas export and --schemas",
                 kOldestMinor, kNewestMinor, version);
   }
-  known.add_bundle(exported ? std::move(*exported) : builtin_bundle(*minor));
+  exported ? known.add_bundle(std::move(*exported)) : known.use_builtin(*minor);
   return {};
 }
 

@@ -62,8 +62,8 @@ Task<> Applier::run_stages(const std::vector<Stage>& stages) {
   for (std::size_t i = 0; i < stages.size() && !session_.is_over(); ++i) {
     Stage stage = stages[i];
     // The server stalls a create for two seconds while its CRD is new; the rest can use that time.
-    std::ranges::stable_partition(
-        stage, [](const Item* item) { return item->crd != nullptr && item->crd->was_absent; });
+    std::stable_partition(stage.begin(), stage.end(),
+                          [](const Item* item) { return item->crd != nullptr && item->crd->was_absent; });
     const auto apply_one = [&](std::size_t at) { return apply_item(*stage[at]); };
     co_await for_each_index(stage.size(), session_.concurrency(), apply_one);
     co_await give_second_chances(first_index_after[i]);

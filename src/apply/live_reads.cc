@@ -45,9 +45,9 @@ Task<> read_by_name(Client& client, Collection collection, Item& item, const Liv
 
 std::vector<Group> group_by_collection(const std::vector<Item*>& items) {
   std::vector<Group> groups;
-  std::map<Collection, std::size_t> index_of;
+  std::map<std::pair<const Resource*, std::string_view>, std::size_t> index_of;
   for (Item* item : items) {
-    const auto [entry, is_new] = index_of.try_emplace(item->collection(), groups.size());
+    const auto [entry, is_new] = index_of.try_emplace({item->resource, item->namespace_name}, groups.size());
     (is_new ? groups.emplace_back() : groups[entry->second]).push_back(item);
   }
   return groups;

@@ -31,11 +31,11 @@ Task<const KindSchema*> SchemaLoader::load(const Item& item) {
   const KindSchema* schema = session_.known.schemas.find(item.object->api_version, item.object->kind);
   if (schema != nullptr || item.is_custom()) co_return schema;
   // A merge patch would replace lists that others add to. Like kubectl, fall back on what is compiled in.
-  if (!builtin_) {
-    builtin_.emplace().add_document(builtin_bundle(session_.known.minor));
+  if (!std::exchange(uses_builtin_, true)) {
+    session_.known.schemas.use_builtin(session_.known.minor);
     ++session_.counters.schema_parses;
   }
-  co_return builtin_->find(item.object->api_version, item.object->kind);
+  co_return session_.known.schemas.find(item.object->api_version, item.object->kind);
 }
 
 }  // namespace kfast

@@ -33,7 +33,7 @@ class SchemaLoader {
   bool has_prefetched_ = false;
   std::map<std::string, bool, std::less<>> is_loaded_;
   std::vector<Task<>> fetches_;
-  std::optional<SchemaCache> builtin_;
+  bool uses_builtin_ = false;
 };
 
 }  // namespace kfast

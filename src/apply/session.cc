@@ -21,7 +21,7 @@ Result<> Session::open(const Input* input, const Needs& needs) {
       reading.get_token());
   std::future<Manifests> read =
       std::async(std::launch::async, [&] { return read_manifests(chunks, *selector, needs.after_fault); });
-  const Result<> connected = connect(!reads_stdin, needs);
+  Result<> connected = connect(!reads_stdin, needs);
   if (!connected) reading.request_stop();
   Manifests whole_input = read.get();
   if (stop_.stop_requested()) return fail("interrupted before anything was written");
@@ -47,7 +47,7 @@ Result<> Session::connect(bool stdin_is_free, const Needs& needs) {
           "no cluster is configured; set KUBECONFIG or --kubeconfig, and choose a context. kfast validate "
           "needs no cluster");
     }
-    known.add_bundle(builtin_bundle(kNewestMinor));
+    known.use_builtin(kNewestMinor);
     ++counters.schema_parses;
     ledger.report(
         {.severity = Severity::note,

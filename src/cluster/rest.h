@@ -18,7 +18,7 @@ struct Collection {
 
   [[nodiscard]] std::string path() const;
   [[nodiscard]] std::string path_of(std::string_view name) const;
-  auto operator<=>(const Collection&) const = default;
+  bool operator==(const Collection&) const = default;
 };
 
 /// `/api/v1` or `/apis/apps/v1`.

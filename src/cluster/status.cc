@@ -59,7 +59,7 @@ Refusal Refusal::of(const Response& response) {
 }
 
 std::string Refusal::field() const {
-  const std::string named = field_named_in(message);
+  std::string named = field_named_in(message);
   if (!named.empty() || causes.empty()) return named;
   return causes[0].field.substr(causes[0].field.starts_with('.') ? 1 : 0);
 }

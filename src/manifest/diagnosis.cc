@@ -55,7 +55,8 @@ Finding diagnose_syntax(const Source& source, std::string_view document, const S
     return found(0, "a % directive, which kubectl does not read either", "remove the line");
   if (near.find("\u00a0", previous) != kNone)
     return found(at, error.message, "there is a no-break space here; retype it");
-  return found(at, error.message, "");
+  const bool is_json = source.file().ends_with(".json") && error.message.starts_with("invalid YAML");
+  return found(at, is_json ? "invalid JSON, and " + error.message : error.message, "");
 }
 
 std::string_view hint_for_stray_document(std::string_view file, Value document) {

@@ -18,11 +18,41 @@ KFAST_EMBED_BUNDLE(34);
 
 namespace kfast {
 
-JsonDocument builtin_bundle(int minor) {
+std::string_view builtin_text(int minor) {
   constexpr std::array<const char*, kNewestMinor - kOldestMinor + 1> kBundles = {
       kfast_bundle_30, kfast_bundle_31, kfast_bundle_32, kfast_bundle_33, kfast_bundle_34};
-  return std::move(
-      *JsonDocument::parse(kBundles[std::clamp(minor, kOldestMinor, kNewestMinor) - kOldestMinor]));
+  return kBundles[std::clamp(minor, kOldestMinor, kNewestMinor) - kOldestMinor];
+}
+
+// write_bundle puts each definition on a line of its own, as `"name":{...},`, in sorted order.
+BuiltinBundle::BuiltinBundle(int minor) {
+  const std::string_view text = builtin_text(minor);
+  head_ = text.substr(0, text.find(R"(,"components":)"));
+  for (const std::string_view line : split(text.substr(head_.size()), '\n')) {
+    if (!line.starts_with('"')) continue;
+    const auto [name, rest] = cut(line.substr(1), '"');
+    lines_.push_back({name, rest.substr(1, rest.rfind('}'))});
+  }
+}
+
+Value BuiltinBundle::head() { return parse(arena_.copy(fmt::format("{}}}", head_))); }
+
+Value BuiltinBundle::definition(std::string_view name) {
+  const auto line = std::ranges::lower_bound(lines_, name, {}, &Line::name);
+  return line != lines_.end() && line->name == name ? parse(line->json) : Value();
+}
+
+std::vector<std::string_view> BuiltinBundle::names_for(std::string_view kind) const {
+  const std::string suffix = fmt::format(".{}", kind);
+  std::vector<std::string_view> names;
+  for (const Line& line : lines_) {
+    if (line.name.ends_with(suffix)) names.push_back(line.name);
+  }
+  return names;
+}
+
+Value BuiltinBundle::parse(std::string_view json) {
+  return reader_.read(json, kNoOffset, builder_).value_or(Value());
 }
 
 Result<int> parse_minor_version(std::string_view version) {

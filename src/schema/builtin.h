@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "base/result.h"
 #include "value/json_reader.h"
@@ -11,8 +12,36 @@ namespace kfast {
 constexpr int kOldestMinor = 30;
 constexpr int kNewestMinor = 34;
 
-/// The bundle of the built-in release nearest to `minor`.
-JsonDocument builtin_bundle(int minor);
+/// The bundle of the built-in release nearest to `minor`, as JSON.
+std::string_view builtin_text(int minor);
+
+/// A built-in bundle that is parsed a line at a time, as its definitions are asked for. Parsing all of
+/// it would take longer than validating a small file.
+class BuiltinBundle {
+ public:
+  explicit BuiltinBundle(int minor);
+
+  /// A bundle with the resources alone.
+  Value head();
+  /// Absent if there is none. Each call parses it anew.
+  Value definition(std::string_view name);
+  /// The names of the definitions that may be those of a kind.
+  [[nodiscard]] std::vector<std::string_view> names_for(std::string_view kind) const;
+
+ private:
+  struct Line {
+    std::string_view name;
+    std::string_view json;
+  };
+
+  Value parse(std::string_view json);
+
+  std::string_view head_;
+  std::vector<Line> lines_;  // Sorted by name.
+  Arena arena_;
+  TreeBuilder builder_{arena_};
+  JsonReader reader_;
+};
 
 /// The x of `1.x`, `v1.x.y` or `v1.x.y-vendor`.
 Result<int> parse_minor_version(std::string_view version);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "schema/builtin.h"
 #include "value/edit.h"
 
 namespace kfast {
@@ -41,16 +40,26 @@ void SchemaCache::add_document(JsonDocument document) {
   const std::vector<std::string> custom = custom_kinds(document.root());
   const Value definitions = document["components"]["schemas"];
   const std::lock_guard lock(mutex_);
-  SchemaCompiler& compiler =
-      documents_.emplace_back(Document{std::move(document), SchemaCompiler(definitions)}).compiler;
-  for (const Member& definition : definitions.members()) {
-    for (const Value kind : definition.value[kGroupVersionKind].items()) {
-      const auto [entry, is_new] = by_kind_.try_emplace(kind_key(kind));
-      if (!is_new) continue;
-      const bool is_custom = std::ranges::find(custom, entry->first) != custom.end();
-      entry->second = &entries_.emplace_back(Entry{&compiler, definition.name(), {.is_custom = is_custom}});
-    }
+  SchemaCompiler compiler([definitions](std::string_view name) { return definitions[name]; });
+  Document& kept = documents_.emplace_back(Document{std::move(document), std::move(compiler)});
+  for (const Member& definition : definitions.members())
+    add_kinds(kept.compiler, definition.name(), definition.value, custom);
+}
+
+void SchemaCache::add_kinds(SchemaCompiler& compiler, std::string_view name, Value definition,
+                            const std::vector<std::string>& custom) {
+  for (const Value kind : definition[kGroupVersionKind].items()) {
+    const auto [entry, is_new] = by_kind_.try_emplace(kind_key(kind));
+    if (!is_new) continue;
+    const bool is_custom = std::ranges::find(custom, entry->first) != custom.end();
+    entry->second = &entries_.emplace_back(Entry{&compiler, name, {.is_custom = is_custom}});
   }
+}
+
+Value SchemaCache::use_builtin(int minor) {
+  const std::lock_guard lock(mutex_);
+  if (!builtin_) builtin_.emplace(minor);
+  return builtin_->head();
 }
 
 void SchemaCache::add_crd(Value crd) {
@@ -65,7 +74,16 @@ void SchemaCache::add_crd(Value crd) {
 
 const KindSchema* SchemaCache::find(std::string_view api_version, std::string_view kind) {
   const std::lock_guard lock(mutex_);
-  const auto found = by_kind_.find(kind_key("", api_version, kind));
+  const std::string key = kind_key("", api_version, kind);
+  if (builtin_ && !by_kind_.contains(key)) {
+    for (const std::string_view name : builtin_->names_for(kind)) {
+      const Value definition = builtin_->definition(name);
+      const auto is_wanted = [&](Value one) { return kind_key(one) == key; };
+      if (std::ranges::any_of(definition[kGroupVersionKind].items(), is_wanted))
+        add_kinds(builtin_compiler_, name, definition, {});
+    }
+  }
+  const auto found = by_kind_.find(key);
   if (found == by_kind_.end()) return nullptr;
   auto& [compiler, name, schema] = *found->second;
   if (schema.root == nullptr) {
@@ -85,10 +103,8 @@ const Schema* SchemaCache::object_meta() {
       return object_meta_ = document.compiler.compile_named(kObjectMeta);
     }
   }
-  JsonDocument bundle = builtin_bundle(kNewestMinor);
-  const Value definitions = bundle["components"]["schemas"];
-  documents_.push_back({std::move(bundle), SchemaCompiler(definitions)});
-  return object_meta_ = documents_.back().compiler.compile_named(kObjectMeta);
+  if (!builtin_) builtin_.emplace(kNewestMinor);
+  return object_meta_ = builtin_compiler_.compile_named(kObjectMeta);
 }
 
 }  // namespace kfast

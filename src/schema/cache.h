@@ -3,8 +3,10 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 
+#include "schema/builtin.h"
 #include "schema/compiler.h"
 #include "value/json_reader.h"
 
@@ -37,6 +39,10 @@ class SchemaCache {
   /// An OpenAPI v3 document or a bundle. Kinds that are known already keep their schema.
   void add_document(JsonDocument document);
 
+  /// Makes a built-in release answer for the kinds that nothing else defines, and gives its resources
+  /// as a bundle. The first call chooses the release.
+  Value use_builtin(int minor);
+
   /// Copies what it needs. A CRD outranks every document, and an earlier CRD.
   void add_crd(Value crd);
 
@@ -53,10 +59,14 @@ class SchemaCache {
     KindSchema schema;
   };
 
+  void add_kinds(SchemaCompiler& compiler, std::string_view name, Value definition,
+                 const std::vector<std::string>& custom);
   const Schema* object_meta();
 
   std::mutex mutex_;
   std::deque<Document> documents_;
+  std::optional<BuiltinBundle> builtin_;
+  SchemaCompiler builtin_compiler_{[this](std::string_view name) { return builtin_->definition(name); }};
   Arena crds_;
   SchemaCompiler crd_compiler_;
   const Schema* object_meta_ = nullptr;

@@ -63,7 +63,7 @@ const Schema* SchemaCompiler::compile_named(std::string_view name) {
   Schema& schema = schemas_.emplace_back();
   named_.emplace(name, &schema);
   schema.name = name.substr(name.rfind('.') + 1);
-  fill(schema, definitions_[name]);
+  fill(schema, definitions_ ? definitions_(name) : Value());
   // The server reads these with code of their own, which their schemas do not describe.
   if (name.ends_with(".resource.Quantity")) schema.type = Schema::Type::quantity;
   if (name.ends_with(".intstr.IntOrString")) schema.type = Schema::Type::int_or_string;

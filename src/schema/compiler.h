@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 
 #include "schema/schema.h"
@@ -11,8 +12,10 @@ namespace kfast {
 /// to the document's values. For one thread at a time.
 class SchemaCompiler {
  public:
-  /// `definitions` is what `$ref` points into; a CRD has none.
-  explicit SchemaCompiler(Value definitions = {}) : definitions_(definitions) {}
+  using Definitions = std::function<Value(std::string_view name)>;
+
+  /// `definitions` gives what a `$ref` points to; a CRD has none.
+  explicit SchemaCompiler(Definitions definitions = {}) : definitions_(std::move(definitions)) {}
 
   const Schema* compile(Value definition);
   const Schema* compile_named(std::string_view name);
@@ -25,7 +28,7 @@ class SchemaCompiler {
   std::vector<const Schema*> compile_each(Value definitions);
   const CompiledPattern* compile_pattern(std::string_view source);
 
-  Value definitions_;
+  Definitions definitions_;
   std::deque<Schema> schemas_;
   std::deque<Constraints> constraints_;
   std::map<std::string_view, const Schema*> named_;

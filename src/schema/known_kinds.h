@@ -18,6 +18,8 @@ struct KnownKinds {
     schemas.add_document(std::move(bundle));
   }
 
+  void use_builtin(int version) { add_bundled_resources(schemas.use_builtin(version), resources); }
+
   void add_crd(Value crd) {
     if (is_builtin_group(crd["spec"]["group"].text())) return;
     for (Resource& resource : resources_of_crd(crd)) {

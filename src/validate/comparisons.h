@@ -18,6 +18,7 @@ struct Identity {
   std::array<std::string_view, 4> texts;
   std::int64_t number = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison with 0.
   auto operator<=>(const Identity&) const = default;
 };
 

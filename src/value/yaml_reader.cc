@@ -239,9 +239,10 @@ class YamlComposer {
   // Later members win, and in `<<: [a, b]` it is `a` that must.
   Parsed<void> merge(const Value& source, std::set<std::uint32_t>& merged_keys) {
     const std::span<const Value> maps = source.is_list() ? source.items() : std::span(&source, 1);
-    for (auto map = maps.rbegin(); map != maps.rend(); ++map) {
-      if (!map->is_map()) return syntax_error(map->offset(), "`<<` takes a map or a list of maps");
-      for (const Member& member : map->members()) {
+    for (std::size_t i = maps.size(); i-- > 0;) {
+      const Value map = maps[i];
+      if (!map.is_map()) return syntax_error(map.offset(), "`<<` takes a map or a list of maps");
+      for (const Member& member : map.members()) {
         builder_.add_member(member.key, member.value);
         merged_keys.insert(member.key.offset());
       }

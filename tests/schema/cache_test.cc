@@ -7,13 +7,23 @@ namespace {
 TEST(SchemaCache, EveryBuiltInKindCompilesOnce) {
   for (int minor = kOldestMinor; minor <= kNewestMinor; ++minor) {
     KnownKinds known;
-    known.add_bundle(builtin_bundle(minor));
+    known.use_builtin(minor);
     ASSERT_GT(known.resources.all().size(), 50U);
     for (const Resource* resource : known.resources.all()) {
       const KindSchema* schema = known.schemas.find(resource->api_version(), resource->kind);
       ASSERT_NE(schema, nullptr) << resource->kind;
       EXPECT_EQ(known.schemas.find(resource->api_version(), resource->kind)->root, schema->root);
     }
+  }
+}
+
+TEST(BuiltinBundle, EachLineReadsAsInTheWholeDocument) {
+  for (int minor = kOldestMinor; minor <= kNewestMinor; ++minor) {
+    const JsonDocument whole = JsonDocument::parse(std::string(builtin_text(minor))).value();
+    BuiltinBundle bundle(minor);
+    EXPECT_EQ(bundle.head()["resources"], whole["resources"]);
+    for (const Member& one : whole["components"]["schemas"].members())
+      EXPECT_EQ(bundle.definition(one.name()), one.value);
   }
 }
 

@@ -34,7 +34,7 @@ inline std::vector<Finding> judge_yaml(std::string_view yaml, std::string_view l
   static std::map<int, KnownKinds> releases;
   const auto [release, is_new] = releases.try_emplace(minor);
   KnownKinds& known = release->second;
-  if (is_new) known.add_bundle(builtin_bundle(minor));
+  if (is_new) known.use_builtin(minor);
   known.minor = minor;
   return judge_yaml(known, yaml, live);
 }
