@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <malloc.h>
 
 #include <csignal>
 
@@ -44,6 +45,10 @@ int run_program(std::vector<std::string> arguments) {
   // A reader that goes away, or a file that may grow no more, is an error to report and not a death.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // Freed memory is kept for the next answer. Giving it back and faulting it in again costs more than
+  // parsing.
+  mallopt(M_MMAP_THRESHOLD, 8 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
   Console console;
   int error_status = 1;
   Result<int> status = dispatch(std::move(arguments), console, error_status);

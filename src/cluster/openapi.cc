@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "schema/builtin.h"
+#include "schema/bundle.h"
 
 namespace kfast {
 
@@ -28,7 +29,7 @@ Task<Result<JsonDocument>> OpenApi::fetch(std::string api_version) {
   // After a redirect this is the document of another hash.
   const bool may_keep = !hash.empty() && tries.total == 0;
   Result<JsonDocument> document = parse(std::move(response.body));
-  if (document && may_keep) cache_.store(key, document->text());
+  if (document && may_keep) cache_.store(key, essentials_of(document->root()));
   co_return document;
 }
 

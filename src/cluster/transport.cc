@@ -51,6 +51,9 @@ Task<Response> Transport::exchange(const Request& request, const Identity& ident
 
 void Transport::poll(Clock::duration patience) {
   if (collect()) return;
+  // libcurl 7.88 can hold an answer that it has read without asking to be called again. So after any
+  // traffic look again soon, and then at growing intervals.
+  if (!flights_.empty()) patience = std::min(patience, silence() / 4);
   const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(patience).count();
   curl_multi_poll(pool_, nullptr, 0, static_cast<int>(milliseconds), nullptr);
 }

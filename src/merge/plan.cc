@@ -23,6 +23,8 @@ Value without_last_applied(Arena& arena, Value manifest) {
   return annotations[kLastApplied].exists() ? with_annotation(arena, manifest, kLastApplied, {}) : manifest;
 }
 
+std::string annotation_text(Value bare) { return to_json(bare) + "\n"; }
+
 std::size_t annotation_bytes(Value object) {
   std::size_t bytes = 0;
   for (const Member& member : object["metadata"]["annotations"].members())
@@ -47,7 +49,7 @@ class Planner {
     const Value modified = options_.is_preview
                                ? bare
                                : with_annotation(arena_, bare, kLastApplied,
-                                                 Value::of_string(arena_.copy(last_applied_text(bare))));
+                                                 Value::of_string(arena_.copy(annotation_text(bare))));
     if (annotation_bytes(modified) > kMostAnnotationBytes) return oversized(bare);
     if (!live_.exists()) {
       const Value body = without_nulls(arena_, modified);
@@ -187,11 +189,6 @@ class Planner {
 };
 
 }  // namespace
-
-std::string last_applied_text(Value manifest) {
-  Arena arena;
-  return to_json(without_last_applied(arena, manifest)) + "\n";
-}
 
 Result<Plan> plan_object(Arena& arena, Value manifest, Value live, const Resource& resource,
                          const KindSchema* schema, const PlanOptions& options) {

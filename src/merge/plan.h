@@ -40,9 +40,6 @@ struct Plan {
   std::vector<std::string> warnings;
 };
 
-/// The text of the last-applied annotation for a manifest.
-std::string last_applied_text(Value manifest);
-
 /// A pure function that apply, both dry runs and diff share. `live` is absent if the object does not
 /// exist; `schema` is needed only if it does, and without one the kind is patched like a custom one.
 Result<Plan> plan_object(Arena& arena, Value manifest, Value live, const Resource& resource,

@@ -59,7 +59,7 @@ std::string write_bundle(int minor, const Resources& resources, std::span<const 
   std::set<std::string> custom;
   std::map<std::string_view, Value> definitions;
   for (const JsonDocument& document : openapi) {
-    for (std::string& key : custom_kinds(document.root())) custom.insert(std::move(key));
+    for (const Value kind : custom_kinds(document.root())) custom.insert(kind_key(kind));
     for (const Member& one : document["components"]["schemas"].members())
       definitions.emplace(one.name(), one.value);
   }
@@ -88,6 +88,19 @@ std::string write_bundle(int minor, const Resources& resources, std::span<const 
       "{{\"formatVersion\":{},\"kubernetesVersion\":\"1.{}\",\"resources\":[\n{}\n],"
       "\"components\":{{\"schemas\":{{\n{}\n}}}}}}\n",
       kBundleFormat, minor, join(resource_lines, ",\n"), join(definition_lines, ",\n"));
+}
+
+std::string essentials_of(Value openapi) {
+  Arena arena;
+  std::vector<std::string_view> reached;
+  MapBuilder definitions;
+  for (const Member& one : openapi["components"]["schemas"].members())
+    definitions.add(one.key, without_descriptions(arena, one.value, reached));
+  std::vector<Value> resources;
+  for (const Value kind : custom_kinds(openapi))
+    resources.push_back(with(arena, kind, "custom", Value::of_bool(true)));
+  return fmt::format(R"({{"resources":{},"components":{{"schemas":{}}}}})",
+                     to_json(Value::of_list(arena, resources)), to_json(definitions.build(arena)));
 }
 
 Result<JsonDocument> read_bundle(const std::string& path) {

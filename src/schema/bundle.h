@@ -16,6 +16,9 @@ constexpr std::string_view kBundleFileName = "schemas.json";
 /// One resource or definition to a line, so that two bundles can be compared.
 std::string write_bundle(int minor, const Resources& resources, std::span<const JsonDocument> openapi);
 
+/// An OpenAPI document cut down to what a SchemaCache reads, which is about a tenth of it.
+std::string essentials_of(Value openapi);
+
 /// Fails for a damaged file, and for a format from a later release.
 Result<JsonDocument> read_bundle(const std::string& path);
 

@@ -21,23 +21,24 @@ std::string kind_key(Value group_version_kind) {
                   group_version_kind["kind"].text());
 }
 
-std::vector<std::string> custom_kinds(Value document) {
-  std::vector<std::string> keys;
+std::vector<Value> custom_kinds(Value document) {
+  std::vector<Value> kinds;
   for (const Member& path : document["paths"].members()) {
     const Value patch = path.value["patch"];
     const Value formats = patch["requestBody"]["content"];
     if (formats.is_map() && !formats["application/strategic-merge-patch+json"].exists()) {
-      keys.push_back(kind_key(patch[kGroupVersionKind]));
+      kinds.push_back(patch[kGroupVersionKind]);
     }
   }
   for (const Value resource : document["resources"].items()) {
-    if (resource["custom"].is_true()) keys.push_back(kind_key(resource));
+    if (resource["custom"].is_true()) kinds.push_back(resource);
   }
-  return keys;
+  return kinds;
 }
 
 void SchemaCache::add_document(JsonDocument document) {
-  const std::vector<std::string> custom = custom_kinds(document.root());
+  std::vector<std::string> custom;
+  for (const Value kind : custom_kinds(document.root())) custom.push_back(kind_key(kind));
   const Value definitions = document["components"]["schemas"];
   const std::lock_guard lock(mutex_);
   SchemaCompiler compiler([definitions](std::string_view name) { return definitions[name]; });

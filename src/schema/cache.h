@@ -77,7 +77,7 @@ class SchemaCache {
 /// `apps/v1 Deployment` for an entry of `x-kubernetes-group-version-kind`.
 std::string kind_key(Value group_version_kind);
 
-/// The keys of the kinds that an OpenAPI document or a bundle shows to be defined by CRDs.
-std::vector<std::string> custom_kinds(Value document);
+/// Group, version and kind of each kind that an OpenAPI document or a bundle shows to be defined by a CRD.
+std::vector<Value> custom_kinds(Value document);
 
 }  // namespace kfast

@@ -81,9 +81,20 @@ class JsonWalk {
 
   // The string that opens at `quote`, if it has no escapes.
   [[nodiscard]] std::optional<std::string_view> verbatim(std::size_t quote) const {
-    const std::string_view rest = text_.substr(quote + 1);
-    const std::string_view content = rest.substr(0, rest.find('"'));
-    return content.find('\\') == std::string_view::npos ? std::optional(content) : std::nullopt;
+    // Most strings are short, so they are searched a word at a time, with no call. The padding allows it.
+    constexpr std::uint64_t kOnes = 0x0101010101010101;
+    for (std::size_t at = quote + 1; at < text_.size(); at += sizeof kOnes) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, padded_ + at, sizeof word);
+      const auto has = [word](char c) {
+        return ((word ^ kOnes * c) - kOnes) & ~(word ^ kOnes * c) & kOnes << 7;
+      };
+      if ((has('"') | has('\\')) == 0) continue;
+      while (padded_[at] != '"' && padded_[at] != '\\') ++at;
+      if (padded_[at] == '"') return text_.substr(quote + 1, at - quote - 1);
+      break;
+    }
+    return std::nullopt;
   }
 
   bool read_value(ondemand::value json, std::size_t depth, Value& value) {

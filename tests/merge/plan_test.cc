@@ -19,9 +19,9 @@ class Planning : public testing::Test {
     const auto object = [&](std::string_view spec) {
       return yaml(fmt::format("{{metadata: {{name: a, resourceVersion: '7'}}, spec: {}}}", spec));
     };
-    const Value annotated =
-        with_annotation(yaml.arena, object(live), kLastApplied,
-                        Value::of_string(yaml.arena.copy(last_applied_text(object(original)))));
+    const Value annotated = with_annotation(
+        yaml.arena, object(live), kLastApplied,
+        annotation(plan_object(yaml.arena, object(original), {}, {}, nullptr, {})->body, kLastApplied));
     const std::string_view api_version = kind == "Deployment" ? "apps/v1" : "v1";
     plan = plan_object(yaml.arena, object(modified), annotated, {}, known.schemas.find(api_version, kind), {})
                .value();
