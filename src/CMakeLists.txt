@@ -29,7 +29,16 @@ file(GLOB sources CONFIGURE_DEPENDS cli/*.cc)
 add_executable(kfast ${sources})
 set_target_properties(kfast PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(kfast PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(kfast PRIVATE kfast_library ${KFAST_LIBRARIES} CLI11::CLI11)
+# Loading these three as shared objects takes longer than validating a small file.
+foreach(name IN ITEMS re2 yaml-cpp yaml)
+  find_library(KFAST_ARCHIVE_${name} lib${name}.a)
+  if(KFAST_ARCHIVE_${name} AND EXISTS /usr/share/doc/lib${name}-dev/copyright)
+    list(APPEND archives ${KFAST_ARCHIVE_${name}})
+    install(FILES /usr/share/doc/lib${name}-dev/copyright DESTINATION share/doc/kfast RENAME copyright.lib${name}
+            COMPONENT program)
+  endif()
+endforeach()
+target_link_libraries(kfast PRIVATE kfast_library ${archives} -Wl,--as-needed ${KFAST_LIBRARIES} CLI11::CLI11)
 
 if(KFAST_ARCHIVES)
   # The same objects, linked again. The library goes by its file, to leave its shared libraries behind.

@@ -53,12 +53,13 @@ Result<bool> TextStream::read(std::string& text, std::size_t count) {
   const Result<std::size_t> got = read_bytes(encoding_ == Encoding::utf8 ? text : undecoded_, count);
   if (!got) return pass_on(got);
   bytes_read_ += *got;
-  is_drained_ = *got == 0;
+  // A file that has given all it had needs no further read to say so.
+  is_drained_ = *got == 0 || (bytes_read_ == expected_size_ && *got < count);
   if (encoding_ == Encoding::unknown && (is_drained_ || undecoded_.size() >= kByteOrderMark.size()))
     detect_encoding();
   if (const auto decoded = decode(text); !decoded) return pass_on(decoded);
   unify_line_ends(text, before);
-  return true;
+  return !is_drained_;
 }
 
 Result<std::size_t> TextStream::read_bytes(std::string& bytes, std::size_t count) {

@@ -21,7 +21,7 @@ class TextStream {
   /// `stop` ends a wait for a pipe or a terminal.
   static Result<TextStream> open(const InputFile& file, const Fetcher& fetch, const std::stop_token& stop);
 
-  /// Appends about `count` bytes to `text`, or what is at hand. False if the stream had ended.
+  /// Appends about `count` bytes to `text`, or what is at hand. Says whether more may follow.
   Result<bool> read(std::string& text, std::size_t count);
 
  private:

@@ -52,7 +52,7 @@ def test_debian_package_is_whole(work, kfast_binary):
     (package,) = work.dir.glob("kfast_*.deb")
     fields = yaml.safe_load(run("dpkg-deb", "-f", package, "Depends", "Recommends").stdout)
     depends = {entry.split()[0] for entry in fields["Depends"].split(",")}
-    assert {"libc6", "libcurl4", "libyaml-0-2"} <= depends
+    assert {"libc6", "libcurl4", "libfmt9"} <= depends
     assert not [name for name in depends if re.search("-dev|gtest|benchmark", name)]
     assert fields["Recommends"] == "ca-certificates"
     run("dpkg-deb", "-x", package, work.dir / "root")
