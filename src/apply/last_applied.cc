@@ -66,6 +66,8 @@ Result<> open_and_read(Session& session, const LastAppliedOptions& options) {
 Task<> write_annotation(Session& session, Item& item, DryRun dry_run) {
   Arena arena;
   const std::string text = to_json(item.manifest) + "\n";
+  if (item.after == text && item.first_definition == nullptr)
+    co_return session.ledger.conclude(item, Outcome::Action::unchanged);
   item.after = to_json(item.manifest);
   if (dry_run != DryRun::client) {
     Request request{.method = "PATCH", .path = item.path(), .content_type = kMergePatchType};

@@ -91,6 +91,10 @@ class SetLastApplied : public LastAppliedCommand {
 
   // Each object on its own, with no List around them.
   void print_outcome(Output& output, const Outcome& outcome) override {
+    if (outcome.action == Outcome::Action::unchanged) {
+      return output.write(
+          fmt::format("set-last-applied {}: no changes required.\n", printable(outcome.name)));
+    }
     printer_->print(output, outcome);
     if (printed_) printed_ = printer_->finish(output);
   }

@@ -36,8 +36,6 @@ bool Problems::has_errors() const {
 }
 
 void Field::report(Severity severity, std::string message, std::string hint) const {
-  // Each report searches the tree, so a hopeless object must not make many.
-  constexpr std::size_t kMostProblems = 100;
   std::vector<Problem>& problems = problems_->problems_;
   if (severity == Severity::error) ++problems_->errors_;
   if (problems.size() >= kMostProblems && (severity != Severity::error || problems_->has_errors())) return;

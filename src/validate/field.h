@@ -13,6 +13,9 @@ namespace kfast {
 
 class Field;
 
+/// Each report searches the tree, so a hopeless object must not make many.
+constexpr std::size_t kMostProblems = 100;
+
 struct Problem {
   Severity severity = Severity::error;
   std::string field;

@@ -113,7 +113,8 @@ void check_required(const Field& object, const Schema& schema) { check_required_
 
 void reject_unknown_field(const Field& field, std::string_view key, const Schema* parent, Severity severity) {
   std::vector<std::string_view> names;
-  if (parent != nullptr) {
+  // The search is slow, and past so many errors no more are shown.
+  if (parent != nullptr && field.errors_so_far() < kMostProblems) {
     for (const Property& property : parent->properties) names.push_back(property.name);
   }
   const std::string_view nearest = nearest_name(key, names);

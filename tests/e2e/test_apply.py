@@ -289,6 +289,7 @@ def test_last_applied_can_be_viewed_and_set_as_with_kubectl(work):
         command = ["apply", "view-last-applied", *arguments]
         assert work.kfast(*command).stdout == work.kubectl(*command).stdout
     command = ["apply", "set-last-applied", "-f", work.write("new.yaml", config_map("a", new="2"))]
+    assert work.kfast(*command).stdout == "configmap/a configured\n"
     printed, ours = work.kfast(*command).stdout, work.get("configmaps", "a")
     assert ours["data"] == {"old": "1"} and '"new"' in ours["metadata"]["annotations"][LAST_APPLIED]
     assert (work.kubectl(*command).stdout, work.get("configmaps", "a")) == (printed, ours)
