@@ -40,7 +40,7 @@ install(DIRECTORY include/kfast TYPE INCLUDE COMPONENT library)
 install(EXPORT kfast-targets NAMESPACE kfast:: DESTINATION ${package} COMPONENT library)
 configure_package_config_file(cmake/kfast-config.cmake.in ${generated}/kfast-config.cmake
                               INSTALL_DESTINATION ${package} NO_SET_AND_CHECK_MACRO)
-write_basic_package_version_file(${generated}/kfast-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${generated}/kfast-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${generated}/kfast-config.cmake ${generated}/kfast-config-version.cmake cmake/dependencies.cmake
         DESTINATION ${package} COMPONENT library)
 
