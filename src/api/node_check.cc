@@ -1,6 +1,7 @@
 #include "api/node_check.h"
 
 #include "base/quantity.h"
+#include "base/text.h"
 #include "cluster/download.h"
 #include "node/check.h"
 #include "node/kubelet.h"
@@ -12,8 +13,7 @@ namespace {
 Result<std::optional<std::int64_t>> parse_node_size(std::string_view flag, std::string_view text) {
   if (text.empty()) return std::nullopt;
   const std::optional<Quantity> size = Quantity::parse(text);
-  if (!size || size->sign() < 0)
-    return fail("{}: {} is not a size such as 16Gi", flag, node::in_quotes(text));
+  if (!size || size->sign() < 0) return fail("{}: {} is not a size such as 16Gi", flag, in_quotes(text));
   if (text.ends_with('m')) return fail("{}: m means thousandths of a byte; write Mi or M", flag);
   return size->units();
 }

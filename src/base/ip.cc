@@ -2,6 +2,7 @@
 
 #include <arpa/inet.h>
 
+#include <fmt/core.h>
 #include "base/text.h"
 
 namespace kfast {
@@ -19,6 +20,27 @@ std::optional<IpAddress> IpAddress::parse(std::string_view text) {
 
 bool IpAddress::is_loopback() const { return is_v6 ? *this == parse("::1") : bytes[0] == 127; }
 
+bool IpAddress::is_link_local_unicast() const {
+  return is_v6 ? bytes[0] == 0xfe && (bytes[1] & 0xc0) == 0x80 : bytes[0] == 169 && bytes[1] == 254;
+}
+
+bool IpAddress::is_link_local_multicast() const {
+  return is_v6 ? bytes[0] == 0xff && (bytes[1] & 0x0f) == 2
+               : bytes[0] == 224 && bytes[1] == 0 && bytes[2] == 0;
+}
+
+bool IpAddress::is_global_unicast() const {
+  constexpr IpAddress kBroadcast{{255, 255, 255, 255}};
+  const bool is_multicast = is_v6 ? bytes[0] == 0xff : (bytes[0] & 0xf0) == 224;
+  return !is_unspecified() && !is_loopback() && !is_link_local_unicast() && !is_multicast &&
+         *this != kBroadcast;
+}
+
+IpAddress IpAddress::unmapped() const {
+  constexpr IpAddress kMapped{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff}, true};
+  return masked(96) == kMapped ? IpAddress{{bytes[12], bytes[13], bytes[14], bytes[15]}} : *this;
+}
+
 IpAddress IpAddress::masked(int prefix) const {
   IpAddress result = *this;
   for (std::uint8_t& byte : result.bytes) {
@@ -29,6 +51,9 @@ IpAddress IpAddress::masked(int prefix) const {
 }
 
 std::string IpAddress::to_string() const {
+  // The C library ends these in dotted numbers; the server does not.
+  if (is_v6 && masked(96).is_unspecified() && !masked(112).is_unspecified())
+    return fmt::format("::{:x}:{:x}", bytes[12] << 8 | bytes[13], bytes[14] << 8 | bytes[15]);
   std::array<char, INET6_ADDRSTRLEN> text{};
   return inet_ntop(is_v6 ? AF_INET6 : AF_INET, bytes.data(), text.data(), text.size());
 }

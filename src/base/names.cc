@@ -60,6 +60,11 @@ bool is_dns_subdomain(std::string_view text) {
   return true;
 }
 
+bool is_lower_case_word(std::string_view text) {
+  const auto fits = [](char c) { return is_lower(c) || is_digit(c) || c == '-' || c == '_'; };
+  return has_edges(text, text.size(), kDnsEdge) && std::ranges::all_of(text, fits);
+}
+
 bool is_qualified_name(std::string_view text) {
   if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
     if (!is_dns_subdomain(text.substr(0, slash))) return false;
@@ -83,16 +88,36 @@ bool is_data_key(std::string_view text) {
 }
 
 bool is_driver_name(std::string_view text) {
-  return text.size() <= 63 && (is_dns_subdomain(text) || is_dns_subdomain(to_lower(text)));
+  return text.size() <= 63 && holds_in_lower_case(is_dns_subdomain, text);
 }
 
-bool holds_in_lower_case(bool (*holds)(std::string_view), std::string_view text) {
+bool is_kind_name(std::string_view text) { return holds_in_lower_case(is_dns_1035_label, text); }
+
+bool is_domain_and_path(std::string_view text) {
+  const auto [domain, path] = cut(text, '/');
+  const auto fits = [](char c) { return is_alphanumeric(c) || contains("/-._~%!$&'()*+,;=:", {&c, 1}); };
+  return is_dns_subdomain(domain) && !path.empty() && std::ranges::all_of(path, fits);
+}
+
+bool holds_in_lower_case(NameShape holds, std::string_view text) {
   if (holds(text)) return true;
   std::array<char, 253 + 1 + 63> lower;  // The longest qualified name.
   if (text.size() > lower.size()) return false;
   std::ranges::transform(text, lower.begin(),
                          [](char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; });
   return holds({lower.data(), text.size()});
+}
+
+bool holds_with_ending(NameShape holds, std::string_view text, std::string_view ending) {
+  std::array<char, 256> name;
+  if (text.size() + ending.size() > name.size()) return holds(std::string(text).append(ending));
+  ending.copy(name.data() + text.copy(name.data(), text.size()), ending.size());
+  return holds({name.data(), text.size() + ending.size()});
+}
+
+bool holds_as_prefix(NameShape holds, std::string_view text) {
+  const bool has_dash = text.size() > 1 && text.ends_with('-');
+  return has_dash ? holds_with_ending(holds, text.substr(0, text.size() - 2), "a") : holds(text);
 }
 
 }  // namespace kfast

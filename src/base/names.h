@@ -14,6 +14,8 @@ bool is_dns_1035_label(std::string_view text);
 /// Labels of any length joined by dots, at most 253 characters in all.
 bool is_dns_subdomain(std::string_view text);
 
+/// Lower-case letters, digits and inner `-` and `_`, of any length.
+bool is_lower_case_word(std::string_view text);
 /// A label key: a non-empty label value, with a DNS subdomain and a slash before it or without.
 bool is_qualified_name(std::string_view text);
 
@@ -29,7 +31,19 @@ bool is_data_key(std::string_view text);
 /// The name of a storage or device driver: a DNS subdomain in any case, of at most 63 characters.
 bool is_driver_name(std::string_view text);
 
-/// Whether the text has one of these shapes once it is in lower case.
-bool holds_in_lower_case(bool (*holds)(std::string_view), std::string_view text);
+/// A DNS label that starts with a letter, in any case.
+bool is_kind_name(std::string_view text);
+/// A DNS subdomain, a slash and a path, as controllers are named: `example.com/ingress`.
+bool is_domain_and_path(std::string_view text);
+
+using NameShape = bool (*)(std::string_view);
+
+/// Whether the text has the shape once it is in lower case.
+bool holds_in_lower_case(NameShape holds, std::string_view text);
+/// Whether it has the shape once `ending` is added.
+bool holds_with_ending(NameShape holds, std::string_view text, std::string_view ending);
+/// Whether the server takes it for the start of a name: it reads a final dash, and the character before
+/// that, as one letter.
+bool holds_as_prefix(NameShape holds, std::string_view text);
 
 }  // namespace kfast

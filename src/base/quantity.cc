@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "base/scan.h"
 #include "base/text.h"
 
 namespace kfast {
@@ -35,12 +36,6 @@ std::optional<Scale> scale_of(std::string_view suffix) {
   return Scale{exponent, static_cast<std::int32_t>(*power)};
 }
 
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits(text.begin(), std::ranges::find_if_not(text, is_digit));
-  text.remove_prefix(digits.size());
-  return digits;
-}
-
 // whole.fraction times the scale, in billionths, rounded up.
 Nanos scaled_nanos(std::string_view whole, std::string_view fraction, const Scale& scale) {
   const auto size = static_cast<std::int64_t>(whole.size() + fraction.size());
@@ -72,12 +67,8 @@ std::optional<Quantity> Quantity::parse(std::string_view text) {
   if (text.empty()) return std::nullopt;
   const bool negative = text[0] == '-';
   if (negative || text[0] == '+') text.remove_prefix(1);
-  const std::string_view whole = take_digits(text);
-  std::string_view fraction;
-  if (text.starts_with('.')) {
-    text.remove_prefix(1);
-    fraction = take_digits(text);
-  }
+  const std::string_view whole = take_while(text, is_digit);
+  const std::string_view fraction = take_prefix(text, ".") ? take_while(text, is_digit) : "";
   const std::optional<Scale> scale = scale_of(text);
   if (!scale) return std::nullopt;
   // The server reads a bare suffix as zero, except at the scales that it cannot hold in 64 bits.

@@ -3,32 +3,12 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <numeric>
 
+#include "base/pieces.h"
 #include "base/utf8.h"
 
 namespace kfast {
 namespace {
-
-// Edits from one word to the other, where swapping two neighbours counts as one.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> older(b.size() + 1);
-  std::vector<std::size_t> previous(b.size() + 1);
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(previous.begin(), previous.end(), 0);
-  for (std::size_t i = 1; i <= a.size(); ++i) {
-    row[0] = i;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-        row[j] = std::min(row[j], older[j - 2] + 1);
-      }
-    }
-    older.swap(previous);
-    previous.swap(row);
-  }
-  return previous[b.size()];
-}
 
 bool disturbs_terminal(char32_t code) {
   const bool reorders_text = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
@@ -54,11 +34,7 @@ std::string to_lower(std::string_view text) {
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
   if (text.empty()) return pieces;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find(separator, start), text.size());
-    pieces.push_back(text.substr(start, end - start));
-    start = end + 1;
-  }
+  for (const std::string_view piece : Pieces(text, separator)) pieces.push_back(piece);
   return pieces;
 }
 
@@ -86,6 +62,12 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
   return number;
 }
 
+std::optional<bool> parse_bool(std::string_view text) {
+  if (is_one_of(text, {"1", "t", "T", "true", "True", "TRUE"})) return true;
+  if (is_one_of(text, {"0", "f", "F", "false", "False", "FALSE"})) return false;
+  return std::nullopt;
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -98,6 +80,8 @@ std::string shortened(std::string_view text, std::size_t limit) {
   while (tail < text.size() && is_continuation_byte(text[tail])) ++tail;
   return fmt::format("{}...{}", text.substr(0, head), text.substr(tail));
 }
+
+std::string in_quotes(std::string_view text) { return fmt::format("\"{}\"", shortened(text, 80)); }
 
 std::string printable(std::string_view text) {
   std::string safe;
@@ -115,22 +99,6 @@ std::string printable(std::string_view text) {
     text.remove_prefix(std::max<std::size_t>(size, 1));
   }
   return safe;
-}
-
-std::string_view nearest_name(std::string_view word, std::span<const std::string_view> candidates) {
-  constexpr std::size_t kLongestName = 100;
-  if (word.size() > kLongestName) return {};
-  const std::string lower = to_lower(word);
-  std::string_view best;
-  std::size_t best_distance = std::clamp<std::size_t>(word.size() / 3, 1, 4) + 1;
-  for (const std::string_view candidate : candidates) {
-    const std::size_t distance = edit_distance(lower, to_lower(candidate));
-    if (distance < best_distance) {
-      best = candidate;
-      best_distance = distance;
-    }
-  }
-  return best;
 }
 
 }  // namespace kfast

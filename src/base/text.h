@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +16,9 @@ constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool is_letter(char c) { return is_lower(c) || is_upper(c); }
 constexpr bool is_alphanumeric(char c) { return is_letter(c) || is_digit(c); }
+constexpr bool is_hex_digit(char c) {
+  return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
+}
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 constexpr bool contains(std::string_view text, std::string_view part) {
@@ -51,6 +53,8 @@ void replace_all(std::string& text, std::string_view from, std::string_view to);
 
 /// A whole decimal number with an optional sign.
 std::optional<std::int64_t> parse_integer(std::string_view text);
+/// In any spelling that the flags of kubectl and the kubelet take, such as `1`, `t` or `False`.
+std::optional<bool> parse_bool(std::string_view text);
 
 /// "1 object", "2 objects".
 std::string counted(std::size_t count, std::string_view noun);
@@ -58,10 +62,9 @@ std::string counted(std::size_t count, std::string_view noun);
 /// At most about `limit` bytes: the middle of longer text gives way to "...".
 std::string shortened(std::string_view text, std::size_t limit);
 
+/// Text from the input in quotes, cut to a length that suits a message.
+std::string in_quotes(std::string_view text);
 /// Text that is safe on one line of a terminal: controls and invalid UTF-8 become escapes.
 std::string printable(std::string_view text);
-
-/// The candidate that `word` is most likely a misspelling of, or empty.
-std::string_view nearest_name(std::string_view word, std::span<const std::string_view> candidates);
 
 }  // namespace kfast

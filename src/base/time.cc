@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/scan.h"
 #include "base/text.h"
 
 namespace kfast {
@@ -39,10 +40,8 @@ std::optional<std::chrono::nanoseconds> parse_duration(std::string_view text) {
   constexpr std::string_view kNumeric = "0123456789.";
   long double total = 0;
   while (!text.empty()) {
-    const std::string_view number = text.substr(0, text.find_first_not_of(kNumeric));
-    text.remove_prefix(number.size());
-    const std::string_view unit = text.substr(0, text.find_first_of(kNumeric));
-    text.remove_prefix(unit.size());
+    const std::string_view number = take_all_of(text, kNumeric);
+    const std::string_view unit = take_until(text, kNumeric);
     const auto [whole, fraction] = cut(number, '.');
     const auto scale = nanoseconds_in(unit);
     const auto units = whole.empty() ? 0 : parse_integer(whole);
@@ -73,8 +72,8 @@ std::optional<Timestamp> parse_timestamp(std::string_view text) {
   Timestamp time{sys_days(date) + hour + minute + second};
   text.remove_prefix(kShape.size());
   if (starts_like(text, ".9") || starts_like(text, ",9")) {
-    std::string digits(text.begin() + 1, std::find_if_not(text.begin() + 1, text.end(), is_digit));
-    text.remove_prefix(digits.size() + 1);
+    text.remove_prefix(1);
+    std::string digits(take_while(text, is_digit));
     digits.resize(9, '0');
     time.fraction = nanoseconds(number_at(digits, 0, 9));
   }

@@ -5,6 +5,11 @@
 
 namespace kfast {
 
+bool is_unicode_space(char32_t code) {
+  constexpr std::u32string_view kOthers = U" \t\n\v\f\r\u0085\u00a0\u1680\u2028\u2029\u202f\u205f\u3000";
+  return (code >= 0x2000 && code <= 0x200a) || kOthers.find(code) != std::u32string_view::npos;
+}
+
 CodePoint decode_utf8(std::string_view text) {
   if (text.empty()) return {};
   const auto lead = static_cast<unsigned char>(text[0]);

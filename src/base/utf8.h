@@ -11,6 +11,9 @@ constexpr char32_t kReplacementCharacter = 0xfffd;
 
 constexpr bool is_continuation_byte(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
 
+/// White space, as the server trims it and splits at it.
+bool is_unicode_space(char32_t code);
+
 struct CodePoint {
   char32_t code = 0;
   std::size_t size = 0;  ///< In bytes; 0 if the text does not start with valid UTF-8.

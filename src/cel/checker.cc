@@ -1,6 +1,7 @@
 #include <array>
 
 #include "base/result.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "cel/library.h"
 #include "cel/passes.h"

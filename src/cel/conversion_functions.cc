@@ -56,9 +56,8 @@ Datum to_double(const Call& call) {
 }
 
 Datum to_bool(const Call& call) {
-  if (is_one_of(call.text(0), {"1", "t", "T", "true", "True", "TRUE"})) return Datum::of_bool(true);
-  if (is_one_of(call.text(0), {"0", "f", "F", "false", "False", "FALSE"})) return Datum::of_bool(false);
-  return not_a(call, call.text(0), "true or false");
+  const std::optional<bool> flag = parse_bool(call.text(0));
+  return flag ? Datum::of_bool(*flag) : not_a(call, call.text(0), "true or false");
 }
 
 Datum to_text(const Call& call) {

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "base/encoding.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "cel/formats.h"
@@ -11,35 +12,9 @@
 namespace kfast::cel {
 namespace {
 
-// Starts and ends with a letter or digit, and may have `inner` characters between.
-bool is_word_with(std::string_view text, std::string_view inner, std::size_t most) {
-  const auto belongs = [&](char c) { return is_alphanumeric(c) || contains(inner, {&c, 1}); };
-  return !text.empty() && text.size() <= most && is_alphanumeric(text.front()) &&
-         is_alphanumeric(text.back()) && std::ranges::all_of(text, belongs);
-}
-
-bool is_lower_case(std::string_view text) { return std::ranges::none_of(text, is_upper); }
-bool fits_label(std::string_view text) { return is_word_with(text, "-", 63) && is_lower_case(text); }
-bool fits_lettered_label(std::string_view text) { return fits_label(text) && is_letter(text[0]); }
-bool fits_label_value(std::string_view text) { return text.empty() || is_word_with(text, "-_.", 63); }
-
-bool fits_subdomain(std::string_view text) {
-  return is_word_with(text, "-.", 253) && is_lower_case(text) &&
-         std::ranges::all_of(split(text, '.'),
-                             [](std::string_view part) { return is_word_with(part, "-", 253); });
-}
-
-bool fits_qualified_name(std::string_view text) {
-  const auto [prefix, name] = cut(text, '/');
-  return prefix == text ? is_word_with(text, "-_.", 63)
-                        : fits_subdomain(prefix) && is_word_with(name, "-_.", 63);
-}
-
-// A prefix may end in a dash. The server then overlooks the character before it too.
-template <bool (*kFits)(std::string_view)>
+template <NameShape kHolds>
 bool fits_as_prefix(std::string_view text) {
-  return text.size() > 1 && text.ends_with('-') ? kFits(std::string(text.substr(0, text.size() - 2)) + "a")
-                                                : kFits(text);
+  return holds_as_prefix(kHolds, text);
 }
 
 struct NamedFormat {
@@ -49,15 +24,15 @@ struct NamedFormat {
 };
 
 constexpr auto kNamedFormats = std::to_array<NamedFormat>({
-    {"dns1123Label", fits_label, "not a DNS label"},
-    {"dns1123Subdomain", fits_subdomain, "not a DNS subdomain"},
-    {"dns1035Label", fits_lettered_label, "not a DNS label that starts with a letter"},
-    {"dns1123LabelPrefix", fits_as_prefix<fits_label>, "not the start of a DNS label"},
-    {"dns1123SubdomainPrefix", fits_as_prefix<fits_subdomain>, "not the start of a DNS subdomain"},
-    {"dns1035LabelPrefix", fits_as_prefix<fits_lettered_label>,
+    {"dns1123Label", is_dns_label, "not a DNS label"},
+    {"dns1123Subdomain", is_dns_subdomain, "not a DNS subdomain"},
+    {"dns1035Label", is_dns_1035_label, "not a DNS label that starts with a letter"},
+    {"dns1123LabelPrefix", fits_as_prefix<is_dns_label>, "not the start of a DNS label"},
+    {"dns1123SubdomainPrefix", fits_as_prefix<is_dns_subdomain>, "not the start of a DNS subdomain"},
+    {"dns1035LabelPrefix", fits_as_prefix<is_dns_1035_label>,
      "not the start of a DNS label that starts with a letter"},
-    {"qualifiedName", fits_qualified_name, "not a name such as example.com/name"},
-    {"labelValue", fits_label_value, "not the value of a label"},
+    {"qualifiedName", is_qualified_name, "not a name such as example.com/name"},
+    {"labelValue", is_label_value, "not the value of a label"},
     {"uri", fits_uri, "not a URI"},
     {"uuid", fits_uuid, "not a UUID"},
     {"byte", fits_base64, "not base64"},

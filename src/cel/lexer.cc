@@ -9,9 +9,6 @@
 namespace kfast::cel {
 namespace {
 
-constexpr bool is_hex_digit(char c) {
-  return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
-}
 constexpr bool is_word_character(char c) { return is_alphanumeric(c) || c == '_'; }
 constexpr bool is_quote(char c) { return c == '"' || c == '\''; }
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/result.h"
+#include "base/scan.h"
 #include "base/text.h"
 
 namespace kfast::cel {
@@ -13,9 +14,7 @@ constexpr auto kSignatureWords = std::to_array<std::string_view>(
     {"null", "bool", "int", "uint", "double", "string", "bytes", "list", "map", "timestamp", "duration",
      "type", "optional", "url", "ip", "cidr", "quantity", "semver", "format"});
 
-void skip_punctuation(std::string_view& text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" .,()<>"), text.size()));
-}
+void skip_punctuation(std::string_view& text) { take_all_of(text, " .,()<>"); }
 
 }  // namespace
 
@@ -40,8 +39,7 @@ std::span<const Overload> Library::find(std::string_view name) const {
 
 const Type* Library::read_type(std::string_view& text) {
   skip_punctuation(text);
-  const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_letter));
-  text.remove_prefix(word.size());
+  const std::string_view word = take_while(text, is_letter);
   skip_punctuation(text);
   if (word == "A" || word == "B")
     return types_.keep({.kind = Kind::variable, .variable = word == "A" ? 0U : 1U});
@@ -73,7 +71,7 @@ void Library::add_each(std::string_view types, std::string_view name, std::strin
 }
 
 Datum not_a(const Call& call, std::string_view text, std::string_view what) {
-  return call.workspace.error(fmt::format("\"{}\" is not {}", shortened(text, 60), what));
+  return call.workspace.error(fmt::format("{} is not {}", in_quotes(text), what));
 }
 
 }  // namespace kfast::cel

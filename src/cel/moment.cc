@@ -1,6 +1,7 @@
 #include "cel/moment.h"
 
 #include "base/files.h"
+#include "base/scan.h"
 #include "base/text.h"
 #include "base/time.h"
 
@@ -91,17 +92,13 @@ CivilTime CivilTime::at(std::int64_t seconds) {
 std::optional<std::int64_t> parse_duration_field(std::string_view text) {
   if (const auto plain = parse_duration(text)) return plain->count();
   // Each whole number before a unit counts, and all else is passed over: `-1.5d` is five days.
-  const auto take_while = [&](bool (*belongs)(char)) {
-    const std::string_view taken(text.begin(), std::ranges::find_if_not(text, belongs));
-    text.remove_prefix(taken.size());
-    return taken;
-  };
+
   std::optional<std::uint64_t> total;
   while (!text.empty()) {
-    take_while([](char c) { return !is_digit(c); });
-    const std::optional<std::int64_t> count = parse_integer(take_while(is_digit));
-    take_while(is_space);
-    const std::uint64_t unit = nanos_in_unit(to_lower(take_while([](char c) {
+    take_while(text, [](char c) { return !is_digit(c); });
+    const std::optional<std::int64_t> count = parse_integer(take_while(text, is_digit));
+    take_while(text, is_space);
+    const std::uint64_t unit = nanos_in_unit(to_lower(take_while(text, [](char c) {
       return is_letter(c) || contains("µ", {&c, 1});
     })));
     if (count && unit != 0) total = total.value_or(0) + static_cast<std::uint64_t>(*count) * unit;

@@ -5,36 +5,7 @@
 namespace kfast::cel {
 namespace {
 
-// `v4` and `v6` are ranges in CIDR notation.
-bool lies_in(const IpAddress& address, std::string_view v4, std::string_view v6) {
-  const std::optional<IpRange> range = IpRange::parse(address.is_v6 ? v6 : v4);
-  return range && range->contains(address);
-}
-
-bool is_v4_in_v6(const IpAddress& address) { return lies_in(address, "", "::ffff:0:0/96"); }
-bool is_unspecified(const IpAddress& address) { return address.masked(0) == address; }
-bool is_loopback_address(const IpAddress& address) { return address.is_loopback(); }
-bool is_link_local_unicast(const IpAddress& address) {
-  return lies_in(address, "169.254.0.0/16", "fe80::/10");
-}
-
-bool is_link_local_multicast(const IpAddress& address) {
-  if (address.is_v6) return address.bytes[0] == 0xff && (address.bytes[1] & 0x0f) == 2;
-  return lies_in(address, "224.0.0.0/24", "");
-}
-
-bool is_global_unicast(const IpAddress& address) {
-  return !is_unspecified(address) && !address.is_loopback() && !is_link_local_unicast(address) &&
-         !lies_in(address, "224.0.0.0/4", "ff00::/8") && !lies_in(address, "255.255.255.255/32", "");
-}
-
-// The C library ends some IPv6 addresses in dotted numbers; the server never does.
-std::string canonical_text(const IpAddress& address) {
-  std::string text = address.to_string();
-  if (!address.is_v6 || text.find('.') == std::string::npos) return text;
-  const auto& bytes = address.bytes;
-  return fmt::format("::{:x}:{:x}", bytes[12] << 8 | bytes[13], bytes[14] << 8 | bytes[15]);
-}
+bool is_v4_in_v6(const IpAddress& address) { return address.unmapped() != address; }
 
 Datum address_from(const Call& call, const Datum& value) {
   if (value.is(Kind::ip)) return value;
@@ -50,15 +21,14 @@ Datum range_from(const Call& call, const Datum& value) {
                                                : not_a(call, value.text(), "a range in CIDR notation");
 }
 
-template <bool (*kHolds)(const IpAddress&)>
+template <bool (IpAddress::*kHolds)() const>
 Datum address_test(const Call& call) {
-  return Datum::of_bool(kHolds(call[0].unbox<IpAddress>()));
+  return Datum::of_bool((call[0].unbox<IpAddress>().*kHolds)());
 }
 
 Datum is_canonical_address(const Call& call) {
   const Datum address = address_from(call, call[0]);
-  return address.failed() ? address
-                          : Datum::of_bool(canonical_text(address.unbox<IpAddress>()) == call.text(0));
+  return address.failed() ? address : Datum::of_bool(address.unbox<IpAddress>().to_string() == call.text(0));
 }
 
 Datum range_has_address(const Call& call) {
@@ -84,9 +54,9 @@ Datum masked_range(const Call& call) {
 }
 
 Datum network_text(const Call& call) {
-  if (call[0].is(Kind::ip)) return call.workspace.string(canonical_text(call[0].unbox<IpAddress>()));
+  if (call[0].is(Kind::ip)) return call.workspace.string(call[0].unbox<IpAddress>().to_string());
   const auto range = call[0].unbox<IpRange>();
-  return call.workspace.string(fmt::format("{}/{}", canonical_text(range.address), range.prefix));
+  return call.workspace.string(fmt::format("{}/{}", range.address.to_string(), range.prefix));
 }
 
 }  // namespace
@@ -102,11 +72,12 @@ void add_network_functions(Library& library) {
   library.add(
       "family", "ip.() int",
       [](const Call& call) { return Datum::of_integer(call[0].unbox<IpAddress>().is_v6 ? 6 : 4); }, kSince);
-  library.add("isUnspecified", "ip.() bool", address_test<is_unspecified>, kSince);
-  library.add("isLoopback", "ip.() bool", address_test<is_loopback_address>, kSince);
-  library.add("isLinkLocalMulticast", "ip.() bool", address_test<is_link_local_multicast>, kSince);
-  library.add("isLinkLocalUnicast", "ip.() bool", address_test<is_link_local_unicast>, kSince);
-  library.add("isGlobalUnicast", "ip.() bool", address_test<is_global_unicast>, kSince);
+  library.add("isUnspecified", "ip.() bool", address_test<&IpAddress::is_unspecified>, kSince);
+  library.add("isLoopback", "ip.() bool", address_test<&IpAddress::is_loopback>, kSince);
+  library.add("isLinkLocalMulticast", "ip.() bool", address_test<&IpAddress::is_link_local_multicast>,
+              kSince);
+  library.add("isLinkLocalUnicast", "ip.() bool", address_test<&IpAddress::is_link_local_unicast>, kSince);
+  library.add("isGlobalUnicast", "ip.() bool", address_test<&IpAddress::is_global_unicast>, kSince);
   library.add(
       "cidr", "(string) cidr", [](const Call& call) { return range_from(call, call[0]); }, kSince);
   library.add(

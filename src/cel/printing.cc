@@ -4,7 +4,9 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/digits.h"
 #include "base/encoding.h"
+#include "base/scan.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "cel/collections.h"
@@ -13,16 +15,10 @@
 namespace kfast::cel {
 namespace {
 
-std::string shortest_digits(double number, std::chars_format notation) {
-  std::array<char, 400> room{};
-  return {room.data(), std::to_chars(room.data(), room.data() + room.size(), number, notation).ptr};
-}
-
 std::string real_text(double number) {
   if (std::isnan(number)) return "NaN";
   if (std::isinf(number)) return number > 0 ? "+Inf" : "-Inf";
-  const bool is_plain = number == 0 || (std::abs(number) >= 1e-4 && std::abs(number) < 1e6);
-  return shortest_digits(number, is_plain ? std::chars_format::fixed : std::chars_format::scientific);
+  return general_digits(number);
 }
 
 std::string with_thousands_separators(std::string number) {
@@ -185,12 +181,9 @@ Result<std::vector<Clause>> parse_template(std::string_view text) {
       continue;
     }
     text.remove_prefix(1);
-    if (text.starts_with('.')) {
-      const std::string_view digits(text.begin() + 1,
-                                    std::find_if_not(text.begin() + 1, text.end(), is_digit));
-      clause.precision = parse_integer(digits);
+    if (take_prefix(text, ".")) {
+      clause.precision = parse_integer(take_while(text, is_digit));
       if (!clause.precision) return fail("the template has no precision after '%.'");
-      text.remove_prefix(digits.size() + 1);
     }
     if (text.empty() || !contains("sdfebxXo", text.substr(0, 1))) {
       return fail("after '%' the template needs one of s, d, f, e, b, x, X, o and %");

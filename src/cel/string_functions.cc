@@ -77,11 +77,6 @@ Datum in_other_case(const Call& call) {
   return call.workspace.string(text);
 }
 
-bool is_unicode_space(char32_t c) {
-  return (c < 0x80 && is_space(static_cast<char>(c))) || (c >= 0x2000 && c <= 0x200a) ||
-         std::u32string_view(U"\u0085\u00a0\u1680\u2028\u2029\u202f\u205f\u3000").find(c) != kNowhere;
-}
-
 Datum trimmed(const Call& call) {
   const std::string_view text = call.text(0);
   std::size_t start = text.size();

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+#include "base/spelling.h"
 #include "base/text.h"
 
 namespace kfast::cli {
@@ -23,8 +25,8 @@ const Flag* flag_lettered(const Usage& usage, char letter) {
 
 bool is_flag_word(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
 
-std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& names,
-                         std::string_view prefix) {
+std::string suggestion(std::string_view word, const std::vector<std::string_view>& names,
+                       std::string_view prefix) {
   const std::string_view nearest = nearest_name(word, names);
   return nearest.empty() ? "" : fmt::format("did you mean {}{}? ", prefix, nearest);
 }
@@ -44,8 +46,7 @@ Result<std::vector<Mention>> mentions_in(std::string_view word, const Usage& usa
     }
     std::vector<std::string_view> names;
     for (const Flag& flag : usage.flags) names.push_back(flag.name);
-    return fail("unknown flag --{}; {}See kfast {} --help", name, did_you_mean(name, names, "--"),
-                usage.name);
+    return fail("unknown flag --{}; {}See kfast {} --help", name, suggestion(name, names, "--"), usage.name);
   }
   // kubeconform's users write long flags with one dash.
   if (const std::string_view name = cut(word.substr(1), '=').first;
@@ -125,10 +126,8 @@ void declare(CLI::App& app, const Flag& flag) {
   const std::vector<std::string_view> choices = split(flag.value, '|');
   if (option == nullptr || choices.size() < 2 || contains(flag.value, "=")) return;
   option->transform([](const std::string& value) {
-    // kubectl takes each of Go's spellings of a boolean.
-    return is_one_of(value, {"1", "t", "T", "True", "TRUE"})     ? "true"
-           : is_one_of(value, {"0", "f", "F", "False", "FALSE"}) ? "false"
-                                                                 : value;
+    const std::optional<bool> is_on = parse_bool(value);
+    return is_on ? fmt::to_string(*is_on) : value;
   });
   option->check([choices](const std::string& value) {
     return std::ranges::count(choices, value) > 0
@@ -164,7 +163,7 @@ Result<std::optional<std::size_t>> take_verb(std::vector<std::string>& arguments
   const auto longer =
       std::ranges::find_if(names, [&](std::string_view name) { return name.starts_with(first + " "); });
   return fail("unknown command \"{}\"; {}See kfast --help", first,
-              did_you_mean(longer == names.end() ? std::string_view(first) : *longer, names, ""));
+              suggestion(longer == names.end() ? std::string_view(first) : *longer, names, ""));
 }
 
 Result<bool> parse_arguments(const std::vector<std::string>& arguments, const Usage& usage) {

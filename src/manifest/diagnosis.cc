@@ -26,8 +26,9 @@ Finding diagnose_syntax(const Source& source, std::string_view document, const S
                    .hint = std::move(hint)};
   };
   const std::size_t at = std::min(error.offset - base, document.size());
-  if (contains(error.message, "the limit")) return found(at, error.message, "");
-  if (error.message == "not valid UTF-8") {
+  if (error.cause == SyntaxError::Cause::limit)
+    return found(at, error.message, "no real manifest comes near it; check what wrote this one");
+  if (error.cause == SyntaxError::Cause::encoding) {
     return found(at, error.message, "the file may be in Latin-1 or Windows-1252; save it as UTF-8");
   }
   if (const std::size_t zero = document.find('\0'); zero != kNone) {

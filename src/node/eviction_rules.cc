@@ -1,6 +1,7 @@
 #include <array>
 
 #include "base/quantity.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "node/rules.h"
 
@@ -38,11 +39,11 @@ std::optional<Amount> parse_amount(std::string_view text) {
 
 void check_threshold(const Threshold& threshold, Findings& findings) {
   if (std::ranges::count(kSignals, threshold.signal) == 0) {
-    const std::string_view meant = nearest_name(threshold.signal, kSignals);
+    const std::string hint = did_you_mean(threshold.signal, kSignals);
     findings.add(
         Severity::error, threshold.place,
         fmt::format("the kubelet will not start: {} is not an eviction signal", in_quotes(threshold.signal)),
-        meant.empty() ? "use one of " + join(kSignals, ", ") : fmt::format("did you mean {}?", meant));
+        hint.empty() ? "use one of " + join(kSignals, ", ") : hint);
   } else if (!parse_amount(threshold.amount)) {
     findings.add(
         Severity::error, threshold.place,

@@ -45,6 +45,4 @@ std::vector<Finding> Findings::about(const Object* object) const {
   return findings;
 }
 
-std::string in_quotes(std::string_view text) { return fmt::format("\"{}\"", shortened(text, 80)); }
-
 }  // namespace kfast::node

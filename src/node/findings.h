@@ -46,7 +46,4 @@ class Findings {
   std::map<const Object*, std::map<std::string, Entry>> entries_;
 };
 
-/// Text from the input in quotes, cut to a length that suits a message.
-std::string in_quotes(std::string_view text);
-
 }  // namespace kfast::node

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/spelling.h"
 #include "base/text.h"
 
 namespace kfast::node {
@@ -79,15 +80,14 @@ void overlay_gates(const Setting& gates, Kubelet& kubelet, Findings& findings) {
                    "the kubelet will not start with a gate that it does not know", "write NodeSwap");
     }
     if (!gate.holds(kubelet.is_kops ? Type::string : Type::boolean, findings)) continue;
-    const bool is_on =
-        gate.value.is_true() || is_one_of(gate.text(), {"true", "True", "TRUE", "t", "T", "1"});
-    if (kubelet.is_kops && !is_on && !is_one_of(gate.text(), {"false", "False", "FALSE", "f", "F", "0"})) {
+    const std::optional<bool> is_on = kubelet.is_kops ? parse_bool(gate.text()) : gate.value.is_true();
+    if (!is_on) {
       findings.add(
           Severity::error, gate.place,
           fmt::format("the kubelet will not start, as {} is neither true nor false", in_quotes(gate.text())),
           R"(write "true" or "false")");
     } else {
-      kubelet.gates[member.name()] = {is_on, gate.place};
+      kubelet.gates[member.name()] = {*is_on, gate.place};
     }
   }
 }

@@ -1,3 +1,4 @@
+#include "base/scan.h"
 #include "base/text.h"
 #include "report/jsonpath.h"
 
@@ -14,7 +15,7 @@ class JsonPathParser {
     std::vector<JsonPath::Part> all;
     while (!rest_.empty()) {
       if (!take("{")) {
-        all.push_back({{{StepKind::text, std::string(take_until("{"))}}});
+        all.push_back({{{StepKind::text, std::string(take_until(rest_, "{"))}}});
         continue;
       }
       skip_blanks();
@@ -58,7 +59,7 @@ class JsonPathParser {
     if (take("[?(")) return filter(depth);
     if (take("[")) return subscript();
     if (rest_[0] == '"' || rest_[0] == '\'') return quoted();
-    const std::string word(take_until(" })=!<>"));
+    const std::string word(take_until(rest_, " })=!<>"));
     const bool is_number = word.find_first_not_of("+-.0123456789") == std::string::npos;
     if (!is_number && word != "true" && word != "false")
       return fail("\"{}\" needs a dot before it, or quotes", word);
@@ -101,7 +102,7 @@ class JsonPathParser {
   }
 
   Result<JsonPath::Step> subscript() {
-    const std::string_view inside = take_until("]");
+    const std::string_view inside = take_until(rest_, "]");
     if (!take("]")) return fail("a [ is not closed");
     JsonPath::Step step{StepKind::alternatives};
     for (const std::string_view choice : split(inside, ',')) {
@@ -138,24 +139,11 @@ class JsonPathParser {
     return steps;
   }
 
-  bool take(std::string_view symbol) {
-    if (!rest_.starts_with(symbol)) return false;
-    rest_.remove_prefix(symbol.size());
-    return true;
-  }
+  bool take(std::string_view symbol) { return take_prefix(rest_, symbol); }
 
   char take_character() { return std::exchange(rest_, rest_.substr(1))[0]; }
 
-  std::string_view take_until(std::string_view stops) {
-    const std::string_view taken = rest_.substr(0, rest_.find_first_of(stops));
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
-
-  void skip_blanks() {
-    while (take(" ")) {
-    }
-  }
+  void skip_blanks() { take_all_of(rest_, " "); }
 
   std::string_view rest_;
 };

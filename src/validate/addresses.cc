@@ -28,18 +28,12 @@ std::string_view without_leading_zeros(std::string_view text, AddressText& buffe
 std::optional<IpAddress> parse_lenient_ip(std::string_view text) {
   AddressText buffer;
   const std::optional<IpAddress> address = IpAddress::parse(without_leading_zeros(text, buffer));
-  return address ? std::optional(unmapped(*address)) : std::nullopt;
+  return address ? std::optional(address->unmapped()) : std::nullopt;
 }
 
 std::optional<IpRange> parse_lenient_range(std::string_view text) {
   AddressText buffer;
   return IpRange::parse(without_leading_zeros(text, buffer));
-}
-
-IpAddress unmapped(const IpAddress& address) {
-  constexpr IpAddress kMapped{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff}, true};
-  if (address.masked(96) != kMapped) return address;
-  return {{address.bytes[12], address.bytes[13], address.bytes[14], address.bytes[15]}};
 }
 
 bool is_port_name(std::string_view text) {
@@ -51,7 +45,7 @@ void check_one_per_family(const Field& ranges) {
   check_unique(ranges, "address family", [](Value text) -> std::optional<Identity> {
     const std::optional<IpRange> range = parse_lenient_range(text.text());
     if (!range) return std::nullopt;
-    return Identity{.number = unmapped(range->address).bits()};
+    return Identity{.number = range->address.unmapped().bits()};
   });
 }
 

@@ -15,9 +15,6 @@ std::optional<IpAddress> parse_lenient_ip(std::string_view text);
 /// Allows leading zeros and bits after the prefix. An IPv4-mapped range stays IPv6.
 std::optional<IpRange> parse_lenient_range(std::string_view text);
 
-/// The IPv4 address inside `::ffff:a.b.c.d`; any other address as it is.
-IpAddress unmapped(const IpAddress& address);
-
 /// An IANA service name, which is how containers name their ports.
 bool is_port_name(std::string_view text);
 

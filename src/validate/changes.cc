@@ -61,8 +61,7 @@ bool may_be_dropped(std::string_view key, Value value) {
 }
 
 bool is_same_amount(Value one, Value other) {
-  const auto amount = [](Value value) { return quantity_of(value).value_or(Quantity()); };
-  return amount(one).millis() == amount(other).millis();
+  return quantity_or_zero(one).millis() == quantity_or_zero(other).millis();
 }
 
 std::optional<Field> find_change(const Field& field, Value old, std::string_view key);

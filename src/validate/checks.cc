@@ -3,11 +3,6 @@
 #include "base/text.h"
 
 namespace kfast::rules {
-namespace {
-
-constexpr std::size_t kLongestQuote = 80;
-
-}  // namespace
 
 bool require(const Field& field) {
   if (!field.is_empty() || field.value().is_map()) return true;
@@ -26,7 +21,7 @@ bool check_text(const Field& field, const TextRule& rule) {
 
 bool check_text(const Field& field, std::string_view text, const TextRule& rule) {
   if (rule.holds(text)) return true;
-  field.reject("\"{}\" must be {}", shortened(text, kLongestQuote), rule.demand);
+  field.reject("{} must be {}", in_quotes(text), rule.demand);
   return false;
 }
 
@@ -37,7 +32,7 @@ bool check_one_of(const Field& field, std::initializer_list<std::string_view> ch
 bool check_one_of(const Field& field, std::string_view text,
                   std::initializer_list<std::string_view> choices) {
   if (is_one_of(text, choices)) return true;
-  field.reject("\"{}\" is not one of {}", shortened(text, kLongestQuote), join(choices, ", "));
+  field.reject("{} is not one of {}", in_quotes(text), join(choices, ", "));
   return false;
 }
 

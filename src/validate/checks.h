@@ -29,6 +29,8 @@ constexpr TextRule kLabelValue{is_label_value, "at most 63 letters, digits and i
 constexpr TextRule kDataKey{is_data_key,
                             "at most 253 letters, digits, '-', '_' or '.', and not '.' or start with '..'"};
 constexpr TextRule kDriverName{is_driver_name, "at most 63 letters, digits, and inner dashes and dots"};
+constexpr TextRule kKindName{is_kind_name,
+                             "at most 63 letters, digits and inner dashes, with a letter first"};
 constexpr TextRule kPathSegment{is_path_segment, "free of '/' and '%', and not '.' or '..'"};
 
 /// Set, and not an empty string or list. An empty map passes.

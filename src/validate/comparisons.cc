@@ -39,8 +39,7 @@ void check_unique(const Field& list, std::string_view key) {
   SeenIdentities seen;
   for (const Field item : list.items()) {
     const Field field = key.empty() ? item : item[key];
-    if (!seen.is_new({{field.text()}}))
-      field.reject("\"{}\" is in this list twice", shortened(field.text(), 80));
+    if (!seen.is_new({{field.text()}})) field.reject("{} is in this list twice", in_quotes(field.text()));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/spelling.h"
 #include "base/text.h"
 
 namespace kfast::rules {
@@ -26,10 +27,8 @@ void reject_unknown_name(const Field& name, Value list, std::string_view list_na
   for (const Value item : list.items().first(std::min(list.size(), kMostCandidates))) {
     names.push_back(item["name"].text());
   }
-  const std::string_view nearest = nearest_name(name.text(), names);
-  name.report(Severity::error,
-              fmt::format("\"{}\" is not among the {}", shortened(name.text(), 80), list_name),
-              nearest.empty() ? "" : fmt::format("did you mean {}?", nearest));
+  name.report(Severity::error, fmt::format("{} is not among the {}", in_quotes(name.text()), list_name),
+              did_you_mean(name.text(), names));
 }
 
 ItemIndex::ItemIndex(Value list, NameOf name_of) : list_(list), name_of_(name_of) {

@@ -6,24 +6,13 @@
 namespace kfast::rules {
 namespace {
 
-// Whether `start` followed by letters would keep the rule.
-bool holds_with_ending(const TextRule& rule, std::string_view start, std::string_view ending) {
-  std::array<char, 256> name;
-  if (start.size() + ending.size() > name.size()) return rule.holds(std::string(start).append(ending));
-  ending.copy(name.data() + start.copy(name.data(), start.size()), ending.size());
-  return rule.holds({name.data(), start.size() + ending.size()});
-}
-
 void check_generate_name(const Field& field, const TextRule& rule, bool is_used) {
-  constexpr std::size_t kKeptOfPrefix = 58;
   const std::string_view prefix = field.text();
   if (prefix.empty()) return;
-  // The server lets a final dash pass by reading it, and the character before it, as one letter.
-  const bool has_dash = prefix.size() > 1 && prefix.ends_with('-');
-  const bool is_good_alone =
-      has_dash ? holds_with_ending(rule, prefix.substr(0, prefix.size() - 2), "a")
-               : rule.holds(prefix) || (rule.holds == is_path_segment && is_one_of(prefix, {".", ".."}));
-  if (!is_good_alone || (is_used && !holds_with_ending(rule, prefix.substr(0, kKeptOfPrefix), "xxxxx"))) {
+  const bool is_good_alone = holds_as_prefix(rule.holds, prefix) ||
+                             (rule.holds == is_path_segment && is_one_of(prefix, {".", ".."}));
+  if (!is_good_alone ||
+      (is_used && !holds_with_ending(rule.holds, prefix.substr(0, kKeptOfGenerateName), kGeneratedEnding))) {
     field.reject("must start a name of {}", rule.demand);
   }
 }

@@ -4,6 +4,10 @@
 
 namespace kfast::rules {
 
+/// The server makes a name of so much of `generateName`, and random characters for which these stand.
+constexpr std::size_t kKeptOfGenerateName = 58;
+constexpr std::string_view kGeneratedEnding = "xxxxx";
+
 void check_labels(const Field& labels);
 void check_annotations(const Field& annotations);
 

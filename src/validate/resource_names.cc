@@ -32,9 +32,7 @@ bool is_extended_resource(std::string_view name) {
 
 bool may_overcommit(std::string_view name) { return is_native_resource(name) && !is_huge_pages(name); }
 
-std::int64_t millis_of(const Field& amount) {
-  return quantity_of(amount.value()).value_or(Quantity()).millis();
-}
+std::int64_t millis_of(const Field& amount) { return quantity_or_zero(amount.value()).millis(); }
 
 bool check_container_resource_name(const Field& amount, std::string_view name) {
   if (is_compute_resource(name)) return true;
@@ -60,7 +58,7 @@ bool check_quota_resource_name(const Field& amount, std::string_view name) {
 }
 
 void check_resource_amount(const Field& amount, std::string_view name) {
-  const Quantity quantity = quantity_of(amount.value()).value_or(Quantity());
+  const Quantity quantity = quantity_or_zero(amount.value());
   if (quantity.sign() < 0) {
     amount.reject("may not be negative");
   } else if (!quantity.is_whole() && quantity.millis() % 1000 != 0 &&

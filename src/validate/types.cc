@@ -1,6 +1,7 @@
 #include "validate/types.h"
 
 #include "base/encoding.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "base/time.h"
 #include "value/quantities.h"
@@ -117,10 +118,10 @@ void reject_unknown_field(const Field& field, std::string_view key, const Schema
   if (parent != nullptr && field.errors_so_far() < kMostProblems) {
     for (const Property& property : parent->properties) names.push_back(property.name);
   }
-  const std::string_view nearest = nearest_name(key, names);
+
   field.report(severity,
                severity == Severity::error ? "unknown field" : "unknown field, which the server drops",
-               nearest.empty() ? "" : fmt::format("did you mean {}?", nearest));
+               did_you_mean(key, names));
 }
 
 void reject_type(const Field& field, std::string_view expected) {

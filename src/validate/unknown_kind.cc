@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "manifest/diagnosis.h"
 
@@ -43,8 +44,7 @@ std::string hint_for_kind(const Object& object, const Resources& known) {
   for (const Resource* resource : known.all()) {
     if (resource->group == object.group()) kinds.push_back(resource->kind);
   }
-  const std::string_view nearest = nearest_name(object.kind, kinds);
-  return nearest.empty() ? "" : fmt::format("did you mean {}?", nearest);
+  return did_you_mean(object.kind, kinds);
 }
 
 }  // namespace

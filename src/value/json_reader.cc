@@ -20,7 +20,9 @@ std::optional<Value> json_number(std::string_view token) {
   if (contains(token, ".e") || contains(token, ".E")) return std::nullopt;
   double real = 0;
   const auto [end, error] = std::from_chars(token.begin(), token.end(), real);
-  if (error != std::errc() || end != token.end()) return std::nullopt;
+  // Too small is zero.
+  const bool is_tiny = contains(token, "e-") || contains(token, "E-");
+  if ((error != std::errc() && !is_tiny) || end != token.end()) return std::nullopt;
   return Value::of_real(real);
 }
 
@@ -61,7 +63,7 @@ class JsonWalk {
       case simdjson::DEPTH_ERROR:
         return too_deep(base + reached_);
       case simdjson::UTF8_ERROR:
-        return syntax_error(base + find_invalid_utf8(text_), "not valid UTF-8");
+        return not_utf8(base + find_invalid_utf8(text_));
       case simdjson::UNESCAPED_CHARS:
       case simdjson::UNCLOSED_STRING:
         return syntax_error(base + reached_, "invalid JSON: a string is not closed on its line");

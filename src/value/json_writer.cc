@@ -8,6 +8,7 @@
 #include <cmath>
 #include <vector>
 
+#include "base/digits.h"
 #include "base/text.h"
 #include "base/utf8.h"
 
@@ -120,12 +121,10 @@ void append_json_string(std::string& out, std::string_view text) {
 }
 
 std::string format_real(double number) {
-  std::array<char, 40> buffer{};
   const double size = std::abs(number);
   const auto format =
       size == 0 || (size >= 1e-6 && size < 1e15) ? std::chars_format::fixed : std::chars_format::scientific;
-  std::string text(buffer.data(),
-                   std::to_chars(buffer.data(), buffer.data() + buffer.size(), number, format).ptr);
+  std::string text = shortest_digits(number, format);
   if (size >= 1e15 && size < 1e21) {
     // to_chars would give every exact digit here; kubectl fills up the shortest ones with zeros.
     const auto [mantissa, exponent] = cut(text, 'e');

@@ -6,9 +6,18 @@
 
 namespace kfast {
 
+tl::unexpected<SyntaxError> syntax_error(std::size_t offset, std::string message, SyntaxError::Cause cause) {
+  return tl::unexpected(SyntaxError{static_cast<std::uint32_t>(offset), std::move(message), cause});
+}
+
+tl::unexpected<SyntaxError> not_utf8(std::size_t offset) {
+  return syntax_error(offset, "not valid UTF-8", SyntaxError::Cause::encoding);
+}
+
 tl::unexpected<SyntaxError> too_deep(std::size_t offset) {
   return syntax_error(offset,
-                      fmt::format("lists and maps are nested deeper than the limit of {} levels", kMaxDepth));
+                      fmt::format("lists and maps are nested deeper than the limit of {} levels", kMaxDepth),
+                      SyntaxError::Cause::limit);
 }
 
 void TreeBuilder::drop_overridden(std::size_t opened) {

@@ -12,16 +12,19 @@ namespace kfast {
 constexpr std::size_t kMaxDepth = 256;
 
 struct SyntaxError {
+  enum class Cause : std::uint8_t { grammar, encoding, limit };
+
   std::uint32_t offset = 0;
   std::string message;  ///< Never quotes the input, which may be a Secret.
+  Cause cause = Cause::grammar;
 };
 
 template <class T>
 using Parsed = tl::expected<T, SyntaxError>;
 
-[[nodiscard]] inline tl::unexpected<SyntaxError> syntax_error(std::size_t offset, std::string message) {
-  return tl::unexpected(SyntaxError{static_cast<std::uint32_t>(offset), std::move(message)});
-}
+[[nodiscard]] tl::unexpected<SyntaxError> syntax_error(
+    std::size_t offset, std::string message, SyntaxError::Cause cause = SyntaxError::Cause::grammar);
+[[nodiscard]] tl::unexpected<SyntaxError> not_utf8(std::size_t offset);
 
 [[nodiscard]] tl::unexpected<SyntaxError> too_deep(std::size_t offset);
 

@@ -67,7 +67,7 @@ class YamlEvents {
     const std::string_view problem = parser_.problem == nullptr ? "out of memory" : parser_.problem;
     if (parser_.error == YAML_READER_ERROR) {
       const std::size_t invalid = find_invalid_utf8(text_);
-      if (invalid <= parser_.problem_offset) return syntax_error(offset_ + invalid, "not valid UTF-8");
+      if (invalid <= parser_.problem_offset) return not_utf8(offset_ + invalid);
       return syntax_error(offset_ + parser_.problem_offset, fmt::format("invalid YAML: {}", problem));
     }
     std::size_t at = byte_at(parser_.problem_mark);
@@ -134,7 +134,8 @@ class YamlComposer {
     if (flow_depth_ > kOrdinaryFlowDepth && ++deep_values_ > kMaxDeepFlowValues) {
       return syntax_error(offset,
                           fmt::format("more than the limit of {} values are nested in over {} brackets",
-                                      kMaxDeepFlowValues, kOrdinaryFlowDepth));
+                                      kMaxDeepFlowValues, kOrdinaryFlowDepth),
+                          SyntaxError::Cause::limit);
     }
     if (events_->type == YAML_ALIAS_EVENT) return read_alias(depth);
     const bool is_scalar = events_->type == YAML_SCALAR_EVENT;
@@ -163,7 +164,8 @@ class YamlComposer {
     alias_bytes_ += node.weight;
     if (alias_bytes_ > kMaxAliasBytes) {
       return syntax_error(events_.offset(),
-                          fmt::format("aliases expand past the limit of {} MiB", kMaxAliasBytes >> 20));
+                          fmt::format("aliases expand past the limit of {} MiB", kMaxAliasBytes >> 20),
+                          SyntaxError::Cause::limit);
     }
     node.value = node.value.at_offset(events_.offset());
     node.is_merge_key = false;

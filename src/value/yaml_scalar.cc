@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/digits.h"
 #include "base/encoding.h"
 #include "base/text.h"
 #include "base/utf8.h"
@@ -86,11 +87,7 @@ std::string real_as_key(double number) {
   const auto narrow = static_cast<float>(number);
   if (std::isnan(narrow)) return ".nan";
   if (std::isinf(narrow)) return narrow < 0 ? "-.inf" : ".inf";
-  const bool is_moderate = narrow == 0 || (std::abs(narrow) >= 1e-4F && std::abs(narrow) < 1e6F);
-  std::array<char, 32> buffer{};
-  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), narrow,
-                                       is_moderate ? std::chars_format::fixed : std::chars_format::scientific)
-                             .ptr};
+  return general_digits(narrow);
 }
 
 bool is_written_as_integer(std::string_view text) {

@@ -2,11 +2,10 @@
 
 #include <yaml.h>
 
-#include <array>
-#include <charconv>
-#include <cmath>
 #include <vector>
 
+#include "base/digits.h"
+#include "base/scan.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "value/yaml_scalar.h"
@@ -39,15 +38,8 @@ bool is_naturally_before(std::string_view a, std::string_view b) {
 
 // Takes one to `most` digits off the text, and says whether their number is at most `highest`.
 bool take_number(std::string_view& text, std::size_t most, std::int64_t highest) {
-  const std::string_view digits = text.substr(0, std::min(text.find_first_not_of("0123456789"), most));
-  text.remove_prefix(digits.size());
+  const std::string_view digits = take_first(text, std::min(text.find_first_not_of("0123456789"), most));
   return parse_integer(digits).value_or(highest + 1) <= highest;
-}
-
-bool take_one_of(std::string_view& text, std::string_view characters) {
-  if (text.empty() || characters.find(text[0]) == std::string_view::npos) return false;
-  text.remove_prefix(1);
-  return true;
 }
 
 bool is_yaml_timestamp(std::string_view text) {
@@ -85,13 +77,6 @@ yaml_scalar_style_t style_of(std::string_view text) {
   const bool reads_as_string =
       resolve_plain_scalar(text).is_string() && !is_yaml_timestamp(text) && !is_sexagesimal(text);
   return reads_as_string ? YAML_PLAIN_SCALAR_STYLE : YAML_DOUBLE_QUOTED_SCALAR_STYLE;
-}
-
-std::string yaml_real_text(double number) {
-  const bool is_moderate = std::abs(number) >= 1e-4 && std::abs(number) < 1e6;
-  std::array<char, 40> buffer{};
-  const auto format = is_moderate ? std::chars_format::fixed : std::chars_format::scientific;
-  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), number, format).ptr};
 }
 
 class YamlEmitter {
@@ -139,7 +124,7 @@ class YamlEmitter {
     } else if (value.is_string()) {
       write_scalar(value.text(), style_of(value.text()));
     } else if (value.is_number()) {
-      write_scalar(value.is_integer() ? std::to_string(value.integer()) : yaml_real_text(value.number()));
+      write_scalar(value.is_integer() ? std::to_string(value.integer()) : general_digits(value.number()));
     } else {
       write_scalar(!value.is_bool() ? "null" : value.is_true() ? "true" : "false");
     }

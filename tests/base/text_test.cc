@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/encoding.h"
+#include "base/spelling.h"
 #include "base/spool.h"
 #include "base/time.h"
 

@@ -16,9 +16,6 @@ bool is_api_version(std::string_view text) {
 }
 
 constexpr TextRule kApiVersion{is_api_version, "a version, or a group and a version, such as apps/v1"};
-constexpr TextRule kKindName{
-    [](std::string_view text) { return holds_in_lower_case(is_dns_1035_label, text); },
-    "at most 63 letters, digits and inner dashes, with a letter first"};
 constexpr TextRule kVariableName{
     [](std::string_view text) { return is_identifier(text) && !cel::is_reserved_word(text); },
     "letters, digits and '_', with no digit first, and no word that CEL reserves"};

@@ -112,7 +112,7 @@ void check_storage_capacity(const Subject& capacity) {
   require_text(capacity.object["storageClassName"], kDnsSubdomain);
   check_label_selector(capacity.object["nodeTopology"]);
   const Field size = capacity.object["capacity"];
-  if (quantity_of(size.value()).value_or(Quantity()).sign() < 0) size.reject("may not be negative");
+  if (quantity_or_zero(size.value()).sign() < 0) size.reject("may not be negative");
 }
 
 void check_storage_capacity_update(const Subject& capacity) {

@@ -1,9 +1,10 @@
 // ConfigMaps and Secrets. No message here may quote a value.
 #include "base/encoding.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "validate/comparisons.h"
-#include "validate/config/json_syntax.h"
 #include "validate/config/kinds.h"
+#include "value/json_reader.h"
 
 namespace kfast::rules::config {
 namespace {
@@ -64,6 +65,16 @@ Entries secret_entries(const Field& secret) { return {secret["stringData"], secr
 
 void require_entry(const Entries& entries, std::string_view key, std::string_view type) {
   if (!entries.has(key)) entries[key].reject("the key {} is required in a Secret of type {}", key, type);
+}
+
+// Or `null`. Unlike our reader, the server takes broken UTF-8, lone surrogates and any depth here.
+bool is_json_object(std::string_view bytes) {
+  std::string text = repaired_utf8(bytes);
+  for (const std::string_view surrogate : {"\\ud", "\\uD"}) replace_all(text, surrogate, "\\u0");
+  Arena arena;
+  TreeBuilder builder(arena);
+  const Parsed<Value> root = JsonReader().read(text, 0, builder);
+  return root ? root->is_map() : root.error().cause == SyntaxError::Cause::limit || trim(text) == "null";
 }
 
 void check_registry_logins(const Entries& entries, std::string_view key, std::string_view type) {

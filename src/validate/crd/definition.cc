@@ -4,7 +4,6 @@
 #include "validate/cluster/common.h"
 #include "validate/comparisons.h"
 #include "validate/crd/kinds.h"
-#include "validate/custom/extensions.h"
 
 namespace kfast::rules::crd {
 namespace {
@@ -21,12 +20,12 @@ void check_names(const Field& names) {
   for (const std::string_view key : {"shortNames", "categories"}) {
     for (const Field name : names[key].items()) require_text(name, kDns1035Label);
   }
-  if (!require_text(names["kind"], custom::kKindName)) return;
+  if (!require_text(names["kind"], kKindName)) return;
   const std::string_view kind = names["kind"].text();
   const Field list_kind = names["listKind"];
-  check_text(list_kind, custom::kKindName);
+  check_text(list_kind, kKindName);
   if (list_kind.text() == kind) list_kind.reject("must differ from kind");
-  if (list_kind.is_empty() && !custom::is_kind_name(std::string(kind) + "List")) {
+  if (list_kind.is_empty() && !is_kind_name(std::string(kind) + "List")) {
     list_kind.reject("is required, since the kind is too long to have List added");
   }
 }

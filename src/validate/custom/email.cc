@@ -1,4 +1,5 @@
 #include "base/ip.h"
+#include "base/scan.h"
 #include "base/text.h"
 #include "validate/custom/formats.h"
 
@@ -32,8 +33,7 @@ class MailReader {
       return false;
     skip_blanks();
     if (!take('[')) return take_dotted();
-    const std::string_view address = rest_.substr(0, rest_.find(']'));
-    rest_.remove_prefix(address.size());
+    const std::string_view address = take_until(rest_, "]");
     return take(']') && IpAddress::parse(address.starts_with("IPv6:") ? address.substr(5) : address);
   }
 
@@ -51,11 +51,7 @@ class MailReader {
     return !word.empty() && !word.starts_with('.') && !word.ends_with('.') && !contains(word, "..");
   }
 
-  std::string_view take_word() {
-    const std::string_view word(rest_.begin(), std::ranges::find_if_not(rest_, is_word_character));
-    rest_.remove_prefix(word.size());
-    return word;
-  }
+  std::string_view take_word() { return take_while(rest_, is_word_character); }
 
   bool take_quoted() {
     take('"');
@@ -80,13 +76,9 @@ class MailReader {
     return true;
   }
 
-  void skip_blanks() { rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t"), rest_.size())); }
+  void skip_blanks() { take_all_of(rest_, " \t"); }
 
-  bool take(char wanted) {
-    if (!rest_.starts_with(wanted)) return false;
-    rest_.remove_prefix(1);
-    return true;
-  }
+  bool take(char wanted) { return take_prefix(rest_, {&wanted, 1}); }
 
   std::string_view rest_;
 };

@@ -77,12 +77,10 @@ void check_embedded_field(std::string_view key, const Field& field) {
   } else if (!rules::require(field)) {
     return;
   } else if (key == "kind") {
-    rules::check_text(field, kKindName);
+    rules::check_text(field, rules::kKindName);
   } else if (std::ranges::count(field.text(), '/') > 1) {
     field.reject("must be a version, or a group and a version, such as apps/v1");
   }
 }
-
-bool is_kind_name(std::string_view text) { return is_dns_1035_label(to_lower(text)); }
 
 }  // namespace kfast::custom

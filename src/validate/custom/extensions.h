@@ -16,8 +16,4 @@ void check_embedded_resources(const Field& field, const Schema& schema, bool is_
 /// One of those three fields.
 void check_embedded_field(std::string_view key, const Field& field);
 
-bool is_kind_name(std::string_view text);
-constexpr rules::TextRule kKindName{is_kind_name,
-                                    "at most 63 letters, digits and inner dashes, with a letter first"};
-
 }  // namespace kfast::custom

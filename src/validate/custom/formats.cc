@@ -14,9 +14,7 @@
 namespace kfast::custom {
 namespace {
 
-bool is_hexadecimal(std::string_view text) {
-  return text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
-}
+bool is_hexadecimal(std::string_view text) { return std::ranges::all_of(text, is_hex_digit); }
 
 std::string without(std::string_view text, bool (*is_unwanted)(char)) {
   std::string rest(text);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "validate/custom/formats.h"
@@ -152,11 +153,11 @@ class KeywordCheck {
     for (const Value choice : choices)
       names.push_back(choice.text().empty() ? to_json(choice) : std::string(choice.text()));
     const std::vector<std::string_view> candidates(names.begin(), names.end());
-    const std::string_view nearest = value.is_string() ? nearest_name(value.text(), candidates) : "";
+
     field.report(
         Severity::error,
         fmt::format("{} is not one of {}", shown(value), shortened(join(names, ", "), kLongestListShown)),
-        nearest.empty() ? "" : fmt::format("did you mean {}?", shortened(nearest, kLongestValueShown)));
+        value.is_string() ? did_you_mean(value.text(), candidates) : "");
   }
 
   void check_string(const Field& field, const Constraints& constraints) {

@@ -17,10 +17,10 @@ namespace {
 
 // The server makes up a name before it checks the object.
 Value with_generated_name(Arena& arena, Value object) {
-  constexpr std::size_t kKeptOfPrefix = 58;
   const Value prefix = object["metadata"]["generateName"];
   if (object["metadata"]["name"].exists() || prefix.text().empty()) return object;
-  const std::string name = std::string(prefix.text().substr(0, kKeptOfPrefix)) + "xxxxx";
+  const std::string name =
+      fmt::format("{}{}", prefix.text().substr(0, rules::kKeptOfGenerateName), rules::kGeneratedEnding);
   return with(arena, object, {"metadata", "name"}, Value::of_string(arena.copy(name)));
 }
 

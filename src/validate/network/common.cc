@@ -1,7 +1,5 @@
 #include "validate/network/common.h"
 
-#include <arpa/inet.h>
-
 #include "base/text.h"
 
 namespace kfast::rules::network {
@@ -9,17 +7,10 @@ namespace {
 
 // Empty for an ordinary address.
 std::string_view special_use(const IpAddress& address) {
-  const auto& bytes = address.bytes;
-  if (address == address.masked(0)) return "the unspecified";
+  if (address.is_unspecified()) return "the unspecified";
   if (address.is_loopback()) return "a loopback";
-  if (address.is_v6 ? bytes[0] == 0xfe && (bytes[1] & 0xc0) == 0x80 : bytes[0] == 169 && bytes[1] == 254) {
-    return "a link-local";
-  }
-  if (address.is_v6 ? bytes[0] == 0xff && (bytes[1] & 0x0f) == 2
-                    : bytes[0] == 224 && bytes[1] == 0 && bytes[2] == 0) {
-    return "a link-local multicast";
-  }
-  return {};
+  if (address.is_link_local_unicast()) return "a link-local";
+  return address.is_link_local_multicast() ? "a link-local multicast" : "";
 }
 
 }  // namespace
@@ -47,11 +38,7 @@ void check_routable_ip(const Field& field) {
 bool is_canonical_ip(std::string_view text) {
   const std::optional<IpAddress> address = IpAddress::parse(text);
   if (!address || !address->is_v6) return address.has_value();
-  if (contains(text, ".") || unmapped(*address) != *address) return false;
-  std::array<char, INET6_ADDRSTRLEN> buffer{};
-  const std::string_view spelling = inet_ntop(AF_INET6, address->bytes.data(), buffer.data(), buffer.size());
-  // The C library spells `::a00:1` with dots, unlike the server, and so cannot judge it.
-  return spelling == text || contains(spelling, ".");
+  return address->unmapped().is_v6 && address->to_string() == text;
 }
 
 }  // namespace kfast::rules::network

@@ -10,12 +10,7 @@ bool is_ingress_host(std::string_view text) {
   return text.size() <= 253 && is_dns_subdomain(text.starts_with("*.") ? text.substr(2) : text);
 }
 
-bool is_controller_name(std::string_view text) {
-  const auto [domain, path] = cut(text, '/');
-  const auto fits_path = [](char c) { return is_alphanumeric(c) || contains("/-._~%!$&'()*+,;=:", {&c, 1}); };
-  return text.size() <= 250 && is_dns_subdomain(domain) && !path.empty() &&
-         std::ranges::all_of(path, fits_path);
-}
+bool is_controller_name(std::string_view text) { return text.size() <= 250 && is_domain_and_path(text); }
 
 constexpr TextRule kIngressHost{is_ingress_host, "a lower-case DNS name, which may start with '*.'"};
 constexpr TextRule kControllerName{

@@ -6,9 +6,9 @@ namespace kfast::rules::network {
 namespace {
 
 bool is_strictly_inside(const IpRange& inner, const IpRange& outer) {
-  const IpAddress start = unmapped(outer.address.masked(outer.prefix));
+  const IpAddress start = outer.address.masked(outer.prefix).unmapped();
   const IpRange native{start, outer.prefix - (outer.address.bits() - start.bits())};
-  return inner.prefix > outer.prefix && native.contains(unmapped(inner.address.masked(inner.prefix)));
+  return inner.prefix > outer.prefix && native.contains(inner.address.masked(inner.prefix).unmapped());
 }
 
 void check_ip_block(const Field& block) {

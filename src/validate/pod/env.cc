@@ -19,11 +19,8 @@ TextRule env_name_rule(const Pod& pod) {
   return {is_strict_env_name, "letters, digits, '_', '-' and '.', with no digit first"};
 }
 
-// The server takes these names for prefixes, and so overlooks a final dash and the character before it.
-bool is_source_name(std::string_view text) {
-  if (text.size() < 2 || !text.ends_with('-')) return is_dns_subdomain(text);
-  return is_dns_subdomain(std::string(text.substr(0, text.size() - 2)) + 'a');
-}
+// The server takes these names for prefixes.
+bool is_source_name(std::string_view text) { return holds_as_prefix(is_dns_subdomain, text); }
 
 void check_key_reference(const Field& reference, const Pod& /*pod*/) {
   require_text(reference["name"], kDnsSubdomain);
@@ -59,7 +56,7 @@ bool is_size_unit(const Quantity& divisor) {
 }
 
 void check_divisor(const Field& field, std::string_view resource) {
-  const Quantity divisor = quantity_of(field.value()).value_or(Quantity());
+  const Quantity divisor = quantity_or_zero(field.value());
   if (divisor.sign() == 0) return;
   if (resource != "cpu") {
     if (!is_size_unit(divisor)) field.reject("must be 1, or one unit from 1k to 1E or from 1Ki to 1Ei");

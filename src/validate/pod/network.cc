@@ -19,14 +19,12 @@ bool is_search_domain(std::string_view text) {
 
 bool is_relaxed_search_domain(std::string_view text) {
   constexpr std::size_t kLongestName = 253;
-  const auto is_end = [](char c) { return is_lower(c) || is_digit(c); };
-  const auto is_inner = [&](char c) { return is_end(c) || c == '-' || c == '_'; };
+
   if (text == ".") return true;
   if (text.ends_with('.')) text.remove_suffix(1);
   for (std::string_view label : Pieces(text, '.')) {
     if (label.starts_with('_')) label.remove_prefix(1);
-    if (label.empty() || !is_end(label.front()) || !is_end(label.back())) return false;
-    if (!std::ranges::all_of(label, is_inner)) return false;
+    if (!is_lower_case_word(label)) return false;
   }
   return text.size() <= kLongestName;
 }

@@ -1,5 +1,6 @@
 #include "base/pieces.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "validate/pod/parts.h"
 
 namespace kfast::rules::pod {
@@ -10,12 +11,11 @@ bool has_any_of(std::string_view text, std::string_view characters) {
 }
 
 bool is_windows_domain(std::string_view text) {
-  const auto starts_character = [](char c) { return (c & 0xc0) != 0x80; };
-  const bool is_netbios = !text.empty() && text[0] != '.' && !has_any_of(text, R"(\/:*?"<>|)") &&
-                          std::ranges::count_if(text, starts_character) <= 15;
+  const bool is_netbios =
+      !text.empty() && text[0] != '.' && !has_any_of(text, R"(\/:*?"<>|)") && count_characters(text) <= 15;
   if (is_netbios) return true;
   for (const std::string_view label : Pieces(text, '.')) {
-    if (!is_dns_label(to_lower(label))) return false;
+    if (!holds_in_lower_case(is_dns_label, label)) return false;
   }
   return text.size() < 256;
 }

@@ -14,7 +14,7 @@ constexpr std::string_view kHugePages = "hugepages-";
 // The server keeps amounts in thousandths, rounded away from zero.
 Quantity::Nanos amount_of(Value value) {
   constexpr std::int64_t kNanosPerMilli = 1'000'000;
-  const Quantity quantity = quantity_of(value).value_or(Quantity());
+  const Quantity quantity = quantity_or_zero(value);
   return (quantity.nanos() + quantity.sign() * (kNanosPerMilli - 1)) / kNanosPerMilli;
 }
 
@@ -23,7 +23,7 @@ bool is_cpu_or_memory(std::string_view name) { return name == "cpu" || name == "
 bool fills_whole_pages(std::string_view name, Value amount) {
   const std::optional<Quantity> page = Quantity::parse(name.substr(kHugePages.size()));
   if (!page || page->sign() <= 0 || page->millis() % 1000 != 0) return false;
-  const Quantity size = quantity_of(amount).value_or(Quantity());
+  const Quantity size = quantity_or_zero(amount);
   constexpr std::int64_t kLargest = std::numeric_limits<std::int64_t>::max();
   return size.units() % page->units() == 0 || size > Quantity::whole(kLargest);  // The server overflows.
 }

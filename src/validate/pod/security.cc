@@ -41,12 +41,9 @@ void check_app_armor(const Field& profile, const Pod& /*pod*/) {
 }
 
 bool is_sysctl_name(std::string_view text) {
-  const auto is_end = [](char c) { return is_lower(c) || is_digit(c); };
-  const auto is_inner = [&](char c) { return is_end(c) || c == '-' || c == '_'; };
   for (const std::string_view part : Pieces(text, '/')) {
     for (const std::string_view word : Pieces(part, '.')) {
-      if (word.empty() || !is_end(word.front()) || !is_end(word.back())) return false;
-      if (!std::ranges::all_of(word, is_inner)) return false;
+      if (!is_lower_case_word(word)) return false;
     }
   }
   return text.size() <= 253;

@@ -54,7 +54,7 @@ void check_wanted_storage(const Field& spec, const Subject& owner) {
 
 void check_resize(const Subject& claim) {
   const Field size = claim.object["spec"]["resources"]["requests"]["storage"];
-  const auto millis = [](Value value) { return quantity_of(value).value_or(Quantity()).millis(); };
+  const auto millis = [](Value value) { return quantity_or_zero(value).millis(); };
   const std::int64_t wanted = millis(size.value());
   const std::int64_t before = millis(claim.old["spec"]["resources"]["requests"]["storage"]);
   if (wanted == before) return;

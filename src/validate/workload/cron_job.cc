@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "validate/metadata.h"
 #include "validate/workload/common.h"
 #include "validate/workload/kinds.h"
 #include "validate/workload/schedule.h"
@@ -19,9 +20,9 @@ void check_schedule(const Field& schedule, Value old) {
 
 void check_time_zone(const Field& zone, Value old) {
   if (!zone.is_set() || zone.value() == old || is_time_zone(zone.text())) return;
-  const std::string nearest = nearest_time_zone(zone.text());
+
   zone.report(Severity::error, "is not the name of a time zone, such as Europe/Berlin or Etc/UTC",
-              nearest.empty() ? "" : fmt::format("did you mean {}?", nearest));
+              hint_for_time_zone(zone.text()));
 }
 
 }  // namespace
@@ -29,11 +30,11 @@ void check_time_zone(const Field& zone, Value old) {
 void check_cron_job(const Subject& cron_job) {
   // Each Job's name has 11 characters more.
   constexpr std::size_t kLongestName = 52;
-  constexpr std::size_t kRandomCharacters = 5;
+
   const Field metadata = cron_job.object["metadata"];
   const bool is_generated = metadata["name"].is_empty();
   const Field name = metadata[is_generated ? "generateName" : "name"];
-  const std::size_t longest = kLongestName - (is_generated ? kRandomCharacters : 0);
+  const std::size_t longest = kLongestName - (is_generated ? kGeneratedEnding.size() : 0);
   if (!cron_job.old.exists() && name.text().size() > longest) {
     name.reject("may have at most {} characters in a CronJob", longest);
   }

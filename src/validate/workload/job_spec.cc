@@ -10,11 +10,7 @@ namespace {
 
 constexpr std::size_t kMostPolicyRules = 20;
 
-bool is_manager_name(std::string_view text) {
-  const auto [domain, path] = cut(text, '/');
-  const auto fits = [](char c) { return is_alphanumeric(c) || contains("/-._~%!$&'()*+,;=:", {&c, 1}); };
-  return text.size() <= 63 && is_dns_subdomain(domain) && !path.empty() && std::ranges::all_of(path, fits);
-}
+bool is_manager_name(std::string_view text) { return text.size() <= 63 && is_domain_and_path(text); }
 
 void check_index_limits(const Field& spec, std::int64_t completions) {
   constexpr std::int64_t kMostIndexes = 100'000;

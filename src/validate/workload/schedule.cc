@@ -5,8 +5,10 @@
 #include <array>
 
 #include "base/pieces.h"
+#include "base/scan.h"
 #include "base/text.h"
 #include "base/time.h"
+#include "base/utf8.h"
 
 namespace kfast::rules::workload {
 namespace {
@@ -54,14 +56,10 @@ std::string descriptor_fault(std::string_view text) {
   return "is not one of @yearly, @annually, @monthly, @weekly, @daily, @midnight, @hourly, @every DURATION";
 }
 
-// The size of the white space that starts the text. The server splits at Unicode's spaces too.
+// The size of the white space that starts the text.
 std::size_t leading_space(std::string_view text) {
-  if (is_space(text[0])) return 1;
-  if (text.starts_with("\u0085") || text.starts_with("\u00a0")) return 2;
-  const std::string_view wide = text.substr(0, 3);
-  const bool is_wide = (wide >= "\u2000" && wide <= "\u200a") ||
-                       is_one_of(wide, {"\u1680", "\u2028", "\u2029", "\u202f", "\u205f", "\u3000"});
-  return is_wide ? wide.size() : 0;
+  const CodePoint first = decode_utf8(text);
+  return is_unicode_space(first.code) ? first.size : 0;
 }
 
 // Empty at the end of the text.
@@ -69,9 +67,7 @@ std::string_view take_word(std::string_view& text) {
   while (!text.empty() && leading_space(text) != 0) text.remove_prefix(leading_space(text));
   std::size_t size = 0;
   while (size < text.size() && leading_space(text.substr(size)) == 0) ++size;
-  const std::string_view word = text.substr(0, size);
-  text.remove_prefix(size);
-  return word;
+  return take_first(text, size);
 }
 
 }  // namespace

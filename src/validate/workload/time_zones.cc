@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "base/pieces.h"
+#include "base/spelling.h"
 #include "base/text.h"
 
 namespace kfast::rules::workload {
@@ -107,13 +108,13 @@ bool is_time_zone(std::string_view name) {
   return false;
 }
 
-std::string nearest_time_zone(std::string_view name) {
+std::string hint_for_time_zone(std::string_view name) {
   std::vector<std::string> zones;
   for (const ZoneArea& area : kZoneAreas) {
     for (const std::string_view place : Pieces(area.places, ' '))
       zones.emplace_back(area.prefix).append(place);
   }
-  return std::string(nearest_name(name, std::vector<std::string_view>(zones.begin(), zones.end())));
+  return did_you_mean(name, std::vector<std::string_view>(zones.begin(), zones.end()));
 }
 
 }  // namespace kfast::rules::workload

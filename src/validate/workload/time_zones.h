@@ -9,7 +9,7 @@ namespace kfast::rules::workload {
 
 bool is_time_zone(std::string_view name);
 
-/// The zone that was probably meant, or nothing.
-std::string nearest_time_zone(std::string_view name);
+/// Names the zone that was probably meant; or empty.
+std::string hint_for_time_zone(std::string_view name);
 
 }  // namespace kfast::rules::workload
