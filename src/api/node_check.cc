@@ -5,7 +5,7 @@
 #include "cluster/download.h"
 #include "node/check.h"
 #include "node/kubelet.h"
-#include "schema/builtin.h"
+#include "schema/release.h"
 
 namespace kfast {
 namespace {
@@ -23,7 +23,8 @@ Result<node::Target> node_target(const NodeCheckOptions& options) {
   if (!memory) return pass_on(memory);
   const auto swap = parse_node_size("--node-swap", options.node_swap);
   if (!swap) return pass_on(swap);
-  node::Target target{options.root, options.instance_group, std::nullopt, *memory, *swap};
+  node::Target target{options.root, options.instance_group,    std::nullopt, *memory,
+                      *swap,        options.warnings_as_errors};
   if (options.kubernetes_version.empty()) return target;
   const Result<int> minor = parse_minor_version(options.kubernetes_version);
   if (!minor) return pass_on(minor);
@@ -42,7 +43,7 @@ Result<Manifests> read_node_manifests(const NodeCheckOptions& options) {
   if (!selector) return pass_on(selector);
   auto files = expand_paths(input);
   if (!files) return pass_on(files);
-  ChunkReader chunks(std::move(*files), [](const std::string& url) { return download(url); });
+  ChunkReader chunks(std::move(*files), download);
   Manifests manifests = read_manifests(chunks, *selector, AfterFault::read_on);
   for (const Batch::Remark& remark : manifests.remarks) {
     // A file that could not be opened may hold the settings that the rest depends on.
@@ -51,33 +52,14 @@ Result<Manifests> read_node_manifests(const NodeCheckOptions& options) {
   return manifests;
 }
 
-Result<node::Report> node_report(const NodeCheckOptions& options) {
+}  // namespace
+
+Result<node::Report> node_check(const NodeCheckOptions& options) {
   const Result<node::Target> target = node_target(options);
   if (!target) return pass_on(target);
   Result<Manifests> manifests = read_node_manifests(options);
   if (!manifests) return pass_on(manifests);
   return node::check(std::move(*manifests), *target);
-}
-
-}  // namespace
-
-NodeCheckResult node_check(const NodeCheckOptions& options) {
-  Result<node::Report> report = node_report(options);
-  if (!report) return {.summary = {.error = report.error().message}};
-  NodeCheckResult result{std::move(report->verdicts), std::move(report->swap_tables)};
-  using enum Verdict::Status;
-  for (Verdict& verdict : result.verdicts) {
-    for (Finding& finding : verdict.findings) {
-      if (!options.warnings_as_errors || finding.severity != Severity::warning) continue;
-      finding.severity = Severity::error;
-      verdict.status = invalid;
-    }
-    ValidateSummary& summary = result.summary;
-    ++(verdict.status == valid     ? summary.valid
-       : verdict.status == invalid ? summary.invalid
-                                   : summary.skipped);
-  }
-  return result;
 }
 
 }  // namespace kfast

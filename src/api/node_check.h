@@ -2,9 +2,8 @@
 
 #include <string>
 #include <vector>
-
-#include "kfast/validate.h"
-#include "node/swap_table.h"
+#include "kfast/input.h"
+#include "node/check.h"
 
 namespace kfast {
 
@@ -23,13 +22,7 @@ struct NodeCheckOptions {
   bool warnings_as_errors = false;
 };
 
-struct NodeCheckResult {
-  std::vector<Verdict> verdicts;
-  std::vector<node::SwapTable> swap_tables;
-  ValidateSummary summary;
-};
-
 /// Says what a kubelet would refuse or undo, and how much swap containers get. It only reads.
-NodeCheckResult node_check(const NodeCheckOptions& options);
+Result<node::Report> node_check(const NodeCheckOptions& options);
 
 }  // namespace kfast

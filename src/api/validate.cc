@@ -9,8 +9,6 @@
 namespace kfast {
 namespace {
 
-Result<std::string> fetch_unstoppably(const std::string& url) { return download(url); }
-
 Result<> load_bundles(const ValidateOptions& options, KnownKinds& known) {
   std::optional<JsonDocument> exported;
   std::string version = options.kubernetes_version;
@@ -37,12 +35,12 @@ Result<> load_crds(const std::vector<std::string>& paths, KnownKinds& known) {
   if (paths.empty()) return {};
   auto files = expand_paths({.paths = paths, .recursive = true});
   if (!files) return fail("--crds: {}", files.error().message);
-  ChunkReader chunks(std::move(*files), fetch_unstoppably);
+  ChunkReader chunks(std::move(*files), download);
   const Manifests manifests = read_manifests(chunks, {}, AfterFault::read_on);
   for (const Batch::Remark& remark : manifests.remarks) {
     const Finding& fault = remark.finding;
     // A folder of CRDs often holds a kustomization or a chart's files too.
-    if (fault.severity == Severity::error && !fault.message.starts_with("not a Kubernetes object")) {
+    if (fault.severity == Severity::error && remark.damage != Batch::Remark::Damage::not_an_object) {
       return fail("--crds: {}{}{}", to_string(fault.location), fault.location.file.empty() ? "" : ": ",
                   fault.message);
     }
@@ -76,7 +74,7 @@ ValidateSummary validate(const ValidateOptions& options,
   Result<> loaded = load_bundles(options, known);
   if (loaded) loaded = load_crds(options.crds, known);
   if (!loaded) return {.error = loaded.error().message};
-  ChunkReader chunks(std::move(*files), fetch_unstoppably);
+  ChunkReader chunks(std::move(*files), download);
   return validate_stream(chunks, *selector, known, options, on_verdict);
 }
 

@@ -10,17 +10,6 @@ namespace {
 
 Clock::duration pause_before_round(int round) { return std::chrono::milliseconds(10 << std::min(round, 6)); }
 
-bool misses_new_object(Ledger& ledger, const Refusal& refusal) {
-  const bool misses_something =
-      contains(refusal.message, "not found") || contains(refusal.message, "no PriorityClass");
-  return misses_something && Patience::depends_on_others(refusal) &&
-         std::ranges::any_of(ledger.items(), [&](const Item& item) {
-           return item.action == Outcome::Action::created && contains(refusal.message, item.name) &&
-                  (item.resource->kind.ends_with("Role") || item.resource->kind.ends_with("Class") ||
-                   item.is("", "ServiceAccount"));
-         });
-}
-
 }  // namespace
 
 Task<Result<>> Applier::run(
@@ -84,7 +73,7 @@ Task<> Applier::apply_item(Item& item) {
       ++session_.counters.retries;
       co_await session_.client->sleep(pause_before_round(round));
       Preparer::outdate(item);
-    } else if (job_.is_diff && misses_new_object(session_.ledger, *refusal)) {
+    } else if (job_.is_diff && patience_.misses_new_object(*refusal)) {
       item.lacks_prerequisite = true;
       Preparer::outdate(item);
     } else if (job_.writes() && Patience::depends_on_others(*refusal)) {

@@ -33,7 +33,7 @@ Result<> check_options(const ApplyJob& job) {
             "--prune needs -l, --applyset, or --all to prune all that was ever applied"},
            {job.prune && !has_set && !job.is_diff && job.server_side,
             "--prune with --server-side needs --applyset"},
-           {job.connection.concurrency < 1, "--concurrency must be at least 1"},
+
        }) {
     if (holds) return fail("{}", message);
   }

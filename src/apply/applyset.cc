@@ -6,7 +6,7 @@
 #include "base/encoding.h"
 #include "base/names.h"
 #include "base/text.h"
-#include "manifest/annotations.h"
+#include "manifest/metadata.h"
 #include "value/json_writer.h"
 
 namespace kfast {

@@ -1,6 +1,7 @@
 #include "apply/diff.h"
 
 #include "apply/apply.h"
+#include "manifest/metadata.h"
 #include "manifest/secrets.h"
 #include "value/edit.h"
 #include "value/yaml_writer.h"
@@ -27,8 +28,7 @@ Comparison compare(Item& item, bool shows_managed_fields) {
   std::pair sides(is_unsent ? after.root() : before.root(), after.root());
   // kubectl shows those of a pruned object regardless.
   if (!shows_managed_fields && item.action != Outcome::Action::pruned) {
-    for (Value* side : {&sides.first, &sides.second})
-      *side = with(arena, *side, {"metadata", "managedFields"}, {});
+    for (Value* side : {&sides.first, &sides.second}) *side = without_managed_fields(arena, *side);
   }
   if (item.is("", "Secret")) {
     sides = masked_secrets(arena, sides.first, sides.second);
@@ -40,12 +40,12 @@ Comparison compare(Item& item, bool shows_managed_fields) {
 
 }  // namespace
 
-RunSummary diff_objects(const DiffOptions& options, const Observer& observer, Comparisons& comparisons) {
+RunSummary diff_objects(const Caller& caller, const DiffOptions& options, Comparisons& comparisons) {
   ApplyJob job{options, true};
   job.dry_run = DryRun::server;
   job.validation = Validation::warn;
   job.keep_objects = options.keeps_equal;
-  Session session(job.connection, observer, job.stop, job.warnings_as_errors);
+  Session session(caller);
   session.ledger.keeps_objects = true;
   RunSummary summary = session.finish(run_apply(session, job), "compared");
   if (session.ledger.has_errors()) return summary;

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "kfast/apply.h"
+#include "apply/caller.h"
 
 namespace kfast {
 
@@ -23,6 +23,6 @@ struct Comparison {
 using Comparisons = std::map<std::string, Comparison>;
 
 /// Leaves `comparisons` empty if anything fails.
-RunSummary diff_objects(const DiffOptions& options, const Observer& observer, Comparisons& comparisons);
+RunSummary diff_objects(const Caller& caller, const DiffOptions& options, Comparisons& comparisons);
 
 }  // namespace kfast

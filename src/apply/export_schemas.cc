@@ -47,9 +47,8 @@ Result<> save_bundle(Session& session, const std::string& folder) {
 
 }  // namespace
 
-RunSummary export_schemas(const std::string& folder, const Connection& connection, const Observer& observer,
-                          const std::stop_token& stop, bool warnings_as_errors) {
-  Session session(connection, observer, stop, warnings_as_errors);
+RunSummary export_schemas(const Caller& caller, const std::string& folder) {
+  Session session(caller);
   return session.finish(save_bundle(session, folder), "exported");
 }
 

@@ -6,7 +6,7 @@
 #include "apply/resolve.h"
 #include "base/names.h"
 #include "base/text.h"
-#include "manifest/annotations.h"
+#include "manifest/metadata.h"
 #include "value/json_writer.h"
 
 namespace kfast {
@@ -83,8 +83,8 @@ Task<> write_annotation(Session& session, Item& item, DryRun dry_run) {
 
 }  // namespace
 
-RunSummary view_last_applied(const LastAppliedOptions& options, const Observer& observer) {
-  Session session(options.connection, observer, options.stop, options.warnings_as_errors);
+RunSummary view_last_applied(const Caller& caller, const LastAppliedOptions& options) {
+  Session session(caller);
   const Result<> result = open_and_read(session, options);
   if (result) {
     for (Item* item : session.ledger.open_items()) session.ledger.conclude(*item, Outcome::Action::unchanged);
@@ -92,8 +92,8 @@ RunSummary view_last_applied(const LastAppliedOptions& options, const Observer& 
   return session.finish(result, "shown");
 }
 
-RunSummary set_last_applied(const LastAppliedOptions& options, const Observer& observer) {
-  Session session(options.connection, observer, options.stop, options.warnings_as_errors);
+RunSummary set_last_applied(const Caller& caller, const LastAppliedOptions& options) {
+  Session session(caller);
   Result<> result = open_and_read(session, options);
   if (result && session.ledger.has_found_fault()) result = fail("no annotation was set");
   if (result) {

@@ -1,5 +1,6 @@
 #include "apply/patience.h"
 
+#include <algorithm>
 #include "base/text.h"
 
 namespace kfast {
@@ -24,6 +25,10 @@ bool is_cached_by_server(const Item& item) {
 }  // namespace
 
 void Patience::note_write(const Item& item) {
+  const std::string& kind = item.resource->kind;
+  if (item.action == Outcome::Action::created &&
+      (kind.ends_with("Role") || kind.ends_with("Class") || item.is("", "ServiceAccount")))
+    new_names_.push_back(item.name);
   if (item.written_at)
     news_until_ =
         std::max(news_until_, *item.written_at + (is_cached_by_server(item) ? kCacheLag : Clock::duration()));
@@ -46,6 +51,12 @@ bool Patience::depends_on_others(const Refusal& refusal) {
   return refusal.status == 403 || (refusal.status == 404 && contains(text, "rbac.authorization")) ||
          contains(text, "admission webhook") || contains(text, "AdmissionPolicy") ||
          contains(text, "already allocated");
+}
+
+bool Patience::misses_new_object(const Refusal& refusal) const {
+  const std::string& text = refusal.message;
+  return depends_on_others(refusal) && (contains(text, "not found") || contains(text, "no PriorityClass")) &&
+         std::ranges::any_of(new_names_, [&](std::string_view name) { return contains(text, name); });
 }
 
 bool Patience::may_meet_old_schema(const Item& item) {

@@ -19,6 +19,8 @@ class Patience {
   /// Whether another object could cure this refusal: a role, a class, a quota, a freed port.
   static bool depends_on_others(const Refusal& refusal);
 
+  /// Whether it names a role, account or class that this run created, or in a dry run would have.
+  [[nodiscard]] bool misses_new_object(const Refusal& refusal) const;
   /// Whether anything was written that the server may not have known of at that time.
   [[nodiscard]] bool has_news_since(Clock::time_point tried_at) const { return tried_at < news_until_; }
 
@@ -27,6 +29,7 @@ class Patience {
 
  private:
   Clock::time_point news_until_;
+  std::vector<std::string_view> new_names_;
   std::optional<Clock::time_point> webhook_down_since_;
 };
 

@@ -2,21 +2,13 @@
 
 #include <algorithm>
 
-#include "manifest/annotations.h"
+#include "manifest/metadata.h"
 #include "validate/custom/defaults.h"
 #include "validate/judge.h"
 #include "value/json_writer.h"
 
 namespace kfast {
 namespace {
-
-// Nothing if the finding is to be dropped.
-std::optional<Severity> severity_under(const ApplyJob& job, const Finding& finding) {
-  const bool is_optional = job.dry_run == DryRun::client || finding.message == "unknown field";
-  if (!is_optional || job.validation == Validation::strict) return finding.severity;
-  if (job.validation == Validation::ignore) return std::nullopt;
-  return std::min(finding.severity, Severity::warning);
-}
 
 // An item may be planned several times.
 void remark_once(Item& item, Severity severity, std::string_view message) {
@@ -51,8 +43,9 @@ Task<> Preparer::read_ahead(const std::vector<Item*>& items) {
 Task<> Preparer::read_group(Group group) {
   bool cannot_exist = !session_.client;
   for (const Item* needed : {group[0]->home, group[0]->crd}) {
-    while (needed != nullptr && is_awaited_[needed->index]) co_await progressed_.wait();
-    cannot_exist = cannot_exist || (needed != nullptr && needed->was_absent);
+    if (needed == nullptr) continue;
+    co_await until_read_ahead(*needed);
+    cannot_exist = cannot_exist || needed->was_absent;
   }
   if (cannot_exist) {
     for (Item* item : group) {
@@ -99,13 +92,17 @@ Task<> Preparer::read(const Group& group) {
   }
 }
 
-Task<> Preparer::outdate_once_read(Item& item) {
+Task<> Preparer::until_read_ahead(const Item& item) {
   while (is_awaited_[item.index]) co_await progressed_.wait();
+}
+
+Task<> Preparer::outdate_once_read(Item& item) {
+  co_await until_read_ahead(item);
   outdate(item);
 }
 
 Task<> Preparer::prepare(Item& item) {
-  while (is_awaited_[item.index]) co_await progressed_.wait();
+  co_await until_read_ahead(item);
   if (item.state == Item::State::unread && job_.reads_live()) {
     const Group alone = {&item};
     co_await read(alone);
@@ -187,19 +184,15 @@ bool Preparer::judge(Item& item, const Plan& plan, Value live, const KindSchema*
   const Value candidate = status.exists() && item.resource->has_status && !schema->is_custom
                               ? with(arena, plan.result, "status", status)
                               : plan.result;
-  std::vector<Finding> findings = judge.check(*item.object, candidate, live);
+  const Leniency leniency{job_.validation,
+                          job_.dry_run == DryRun::client ? job_.validation : Validation::strict};
+  std::vector<Finding> findings = judge.check(*item.object, candidate, live, leniency);
   if (!findings.empty() && live.exists() && job_.force) {
     // What cannot be patched would be created anew.
-    findings = judge.check(*item.object, item.manifest);
+    findings = judge.check(*item.object, item.manifest, {}, leniency);
   }
-  bool is_valid = true;
-  for (Finding& finding : findings) {
-    const std::optional<Severity> severity = severity_under(job_, finding);
-    if (!severity) continue;
-    finding.severity = *severity;
-    is_valid = is_valid && *severity != Severity::error;
-    item.findings.push_back(std::move(finding));
-  }
+  const bool is_valid = std::ranges::count(findings, Severity::error, &Finding::severity) == 0;
+  std::ranges::move(findings, std::back_inserter(item.findings));
   if (!is_valid) session_.ledger.conclude(item, Outcome::Action::failed);
   return is_valid;
 }

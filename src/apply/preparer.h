@@ -29,6 +29,7 @@ class Preparer {
  private:
   Task<> read_group(Group group);
   Task<> read(const Group& group);
+  Task<> until_read_ahead(const Item& item);
   void plan(Item& item, Value live, const KindSchema* schema);
   bool judge(Item& item, const Plan& plan, Value live, const KindSchema* schema);
   [[nodiscard]] bool is_local(const Item& item) const;

@@ -4,7 +4,7 @@
 
 #include "apply/remover.h"
 #include "base/text.h"
-#include "manifest/annotations.h"
+#include "manifest/metadata.h"
 #include "value/json_writer.h"
 
 namespace kfast {

@@ -80,9 +80,12 @@ class Remover {
       finalizers[item.index] = join(names, ", ");
       const bool is_gone = live["metadata"]["uid"].text() != item.uid;
       if (is_gone) finalizers.erase(item.index);
-      if (!finalizers.empty())
-        ledger_.report_progress({ledger_.items()[finalizers.begin()->first].label()},
-                                items.size() - finalizers.size(), items.size());
+      if (!finalizers.empty()) {
+        const auto& [index, holders] = *finalizers.begin();
+        const std::string why = holders.empty() ? "" : fmt::format(" (finalizers: {})", holders);
+        ledger_.report_progress({ledger_.items()[index].label() + why}, items.size() - finalizers.size(),
+                                items.size());
+      }
       return is_gone;
     };
     // The right to look may just have been deleted.

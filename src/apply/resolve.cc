@@ -45,11 +45,9 @@ std::optional<Finding> find_unreadable_metadata(const Object& object) {
 }
 
 Value with_empty_text_for_null_annotations(Arena& arena, Value manifest) {
-  const std::span<const Member> annotations = manifest["metadata"]["annotations"].members();
-  if (std::ranges::none_of(annotations, &Value::is_null, &Member::value)) return manifest;
-  MapBuilder texts;
-  for (const auto& [key, value] : annotations) texts.add(key, value.is_null() ? Value::of_string("") : value);
-  return with(arena, manifest, {"metadata", "annotations"}, texts.build(arena));
+  const Value annotations = manifest["metadata"]["annotations"];
+  if (std::ranges::none_of(annotations.members(), &Value::is_null, &Member::value)) return manifest;
+  return with(arena, manifest, {"metadata", "annotations"}, with_nulls_as_text(arena, annotations));
 }
 
 class Resolver {

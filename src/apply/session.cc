@@ -8,6 +8,7 @@
 namespace kfast {
 
 Result<> Session::open(const Input* input, const Needs& needs) {
+  if (caller_.connection.concurrency < 1) return fail("--concurrency must be at least 1");
   const Result<Selector> selector = Selector::parse(input == nullptr ? "" : input->selector);
   if (!selector) return pass_on(selector);
   Result<std::vector<InputFile>> files = input == nullptr ? std::vector<InputFile>() : expand_paths(*input);
@@ -15,16 +16,14 @@ Result<> Session::open(const Input* input, const Needs& needs) {
   const bool reads_stdin = std::ranges::count(*files, InputFile::Kind::standard_input, &InputFile::kind) > 0;
 
   std::stop_source reading;
-  const std::stop_callback pass_stop_on(stop_, [&] { reading.request_stop(); });
-  ChunkReader chunks(
-      std::move(*files), [&](const std::string& url) { return download(url, reading.get_token()); },
-      reading.get_token());
+  const std::stop_callback pass_stop_on(caller_.stop, [&] { reading.request_stop(); });
+  ChunkReader chunks(std::move(*files), download, reading.get_token());
   std::future<Manifests> read =
       std::async(std::launch::async, [&] { return read_manifests(chunks, *selector, needs.after_fault); });
   Result<> connected = connect(!reads_stdin, needs);
   if (!connected) reading.request_stop();
   Manifests whole_input = read.get();
-  if (stop_.stop_requested()) return fail("interrupted before anything was written");
+  if (caller_.stop.stop_requested()) return fail("interrupted before anything was written");
   if (!connected) return connected;
 
   manifests = std::move(whole_input);
@@ -39,7 +38,7 @@ Result<> Session::open(const Input* input, const Needs& needs) {
 }
 
 Result<> Session::connect(bool stdin_is_free, const Needs& needs) {
-  auto settings = load_settings(connection_, counters);
+  auto settings = load_settings(caller_.connection, counters);
   if (!settings) return pass_on(settings);
   if (!*settings) {
     if (!needs.may_be_offline) {
@@ -56,10 +55,10 @@ Result<> Session::connect(bool stdin_is_free, const Needs& needs) {
     return {};
   }
   const auto warn = [this](const std::string& text) { ledger.add_server_warning(text); };
-  client.emplace(std::move(**settings), connection_, scheduler, counters,
-                 Client::Hooks{observer_.on_request, warn, stop_, stdin_is_free});
+  client.emplace(std::move(**settings), caller_.connection, scheduler, counters,
+                 Client::Hooks{caller_.observer.on_request, warn, caller_.stop, stdin_is_free});
   discovery.emplace(*client, known.resources);
-  openapi.emplace(*client, DiskCache(connection_.cache_dir), counters);
+  openapi.emplace(*client, DiskCache(caller_.connection.cache_dir), counters);
   return run(explore(needs));
 }
 
@@ -83,7 +82,7 @@ void Session::learn_crds() {
 }
 
 std::string Session::default_namespace() const {
-  const std::string& name = client ? client->settings().default_namespace : connection_.namespace_name;
+  const std::string& name = client ? client->settings().default_namespace : caller_.connection.namespace_name;
   return name.empty() ? "default" : name;
 }
 

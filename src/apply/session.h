@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "apply/caller.h"
 #include "apply/ledger.h"
 #include "cluster/discovery.h"
 #include "cluster/openapi.h"
@@ -21,9 +22,8 @@ class Session {
     AfterFault after_fault = AfterFault::stop_at_syntax_error;
   };
 
-  Session(const Connection& connection, const Observer& observer, const std::stop_token& stop,
-          bool warnings_as_errors = false)
-      : ledger(observer, warnings_as_errors), connection_(connection), observer_(observer), stop_(stop) {}
+  explicit Session(Caller caller)
+      : ledger(caller.observer, caller.warnings_as_errors), caller_(std::move(caller)) {}
 
   /// Connects and discovers while the input, if there is one, is being read.
   Result<> open(const Input* input, const Needs& needs);
@@ -44,7 +44,7 @@ class Session {
   [[nodiscard]] bool is_over() const { return client && client->failure(); }
   [[nodiscard]] std::size_t concurrency() const { return client ? client->concurrency() : 1; }
   /// What `-n` gave, or empty.
-  [[nodiscard]] const std::string& demanded_namespace() const { return connection_.namespace_name; }
+  [[nodiscard]] const std::string& demanded_namespace() const { return caller_.connection.namespace_name; }
   [[nodiscard]] std::string default_namespace() const;
 
   Scheduler scheduler;
@@ -62,9 +62,7 @@ class Session {
   Result<> connect(bool stdin_is_free, const Needs& needs);
   Task<Result<>> explore(const Needs& needs);
 
-  const Connection& connection_;
-  const Observer& observer_;
-  std::stop_token stop_;
+  Caller caller_;
 };
 
 }  // namespace kfast

@@ -2,6 +2,7 @@
 
 #include "apply/requests.h"
 #include "apply/server_side.h"
+#include "manifest/metadata.h"
 #include "value/edit.h"
 #include "value/json_writer.h"
 
@@ -14,8 +15,7 @@ using Action = Outcome::Action;
 bool differs_from(Value result, const std::string& before) {
   Arena arena;
   const Result<JsonDocument> live = JsonDocument::parse(before);
-  const auto content = [&](Value object) { return with(arena, object, {"metadata", "managedFields"}, {}); };
-  return !live || content(live->root()) != content(result);
+  return !live || without_managed_fields(arena, live->root()) != without_managed_fields(arena, result);
 }
 
 // Spread out, so that writers who collided do not collide again.

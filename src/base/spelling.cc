@@ -49,6 +49,13 @@ std::string_view nearest_name(std::string_view word, std::span<const std::string
   return best;
 }
 
+std::string_view nearest_or_longer_name(std::string_view word, std::span<const std::string_view> candidates) {
+  if (const std::string_view nearest = nearest_name(word, candidates); !nearest.empty()) return nearest;
+  const auto longer = std::ranges::find_if(
+      candidates, [&](std::string_view name) { return word.size() > 1 && name.starts_with(word); });
+  return longer == candidates.end() ? std::string_view() : *longer;
+}
+
 std::string did_you_mean(std::string_view word, std::span<const std::string_view> candidates) {
   const std::string_view nearest = nearest_name(word, candidates);
   return nearest.empty() ? "" : fmt::format("did you mean {}?", nearest);

@@ -93,9 +93,9 @@ Datum same_entry(Workspace& workspace, const Type& list, const Datum& left, cons
   }
   if (!left.tree() || !right.tree()) return Datum::unchecked("a keyed list meets items of another kind");
   workspace.spend(list.list_keys.size());
-  return Datum::of_bool(std::ranges::all_of(list.list_keys, [&](const std::string& name) {
+  return Datum::of_bool(std::ranges::all_of(list.list_keys, [&](Value name) {
     // The server looks a key up by its escaped name, so one like `namespace` tells no items apart.
-    const std::string key = escape_property(name).value_or(name);
+    const std::string key = escape_property(name.text()).value_or(std::string(name.text()));
     return (*left.tree())[key] == (*right.tree())[key];
   }));
 }

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+#include "value/value.h"
 
 namespace kfast::cel {
 
@@ -57,8 +59,8 @@ struct Type {
   std::size_t variable = 0;          ///< Which type variable.
   std::vector<Property> properties;  ///< Of an object, sorted by name.
   Order order = Order::sequence;
-  std::vector<std::string> list_keys;
-  bool is_date = false;  ///< A timestamp that is written without a time of day.
+  std::span<const Value> list_keys;  ///< Refers to the schema.
+  bool is_date = false;              ///< A timestamp that is written without a time of day.
   /// The server adds to this object before rules see it, so its size is not known.
   bool is_incomplete = false;
   // What the server reckons with when it estimates the cost of a rule.

@@ -1,18 +1,28 @@
 #include "cli/manual.h"
-#include "schema/builtin.h"
+#include "schema/release.h"
 
 namespace kfast::cli {
 namespace {
 
 class VersionCommand : public Command {
  public:
-  Usage usage() override { return {"version", "Print kfast's version", "kfast version"}; }
+  Usage usage() override {
+    return {.name = "version",
+            .summary = "Print kfast's version",
+            .examples = "kfast version",
+            .flags = {{"client", 0, &is_client_only_, "",
+                       "Taken for kubectl's sake; no server is asked either way"}},
+            .instead_of_arguments = "it takes none"};
+  }
 
   Result<int> run(Console& console) override {
     console.out.write(fmt::format("kfast {} (Kubernetes 1.{} to 1.{} built in)\n", KFAST_VERSION,
                                   kOldestMinor, kNewestMinor));
     return 0;
   }
+
+ private:
+  bool is_client_only_ = true;
 };
 
 class CompletionCommand : public Command {

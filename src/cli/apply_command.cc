@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "cli/cluster_command.h"
-#include "cli/input_flags.h"
+#include "cli/shared_flags.h"
 #include "report/outcome_printer.h"
 
 namespace kfast::cli {
@@ -16,47 +16,40 @@ class ApplyCommand : public ClusterCommand {
         "kfast apply --dry-run=client -f app.yaml\n"
         "helm template chart/ | kfast apply --check-first --wait-ready -f -\n"
         "kfast apply -n shop --prune --applyset=shop -k overlays/production",
-        with_global_flags(with_input_flags(
-            to.input,
-            {
-                dry_run_flag(dry_run_),
-                {"validate", 0, &validation_, "strict|warn|ignore|true|false",
-                 "What an unknown field leads to", "strict"},
-                {"check-first", 0, &to.check_first, "", "Validate everything, and write only if all is well"},
-                {"in-order", 0, &to.in_order, "", "Send one object at a time, as written"},
-                {"field-manager", 0, &to.field_manager, "NAME",
-                 "Who owns the fields; kubectl's name by default"},
-                {"overwrite", 0, &to.overwrite, "", "Overwrite changes made by others; on by default"},
-                {"force", 0, &to.force, "", "Delete and create an object that cannot be patched"},
-                {"server-side", 0, &to.server_side, "", "Let the server do the merging"},
-                {"force-conflicts", 0, &to.force_conflicts, "",
-                 "With --server-side, take fields from other managers"},
-                {"subresource", 0, &to.subresource, "NAME", "With --server-side, apply to status or scale"},
-                {"prune", 0, &to.prune, "", "Delete what has left the input; see -l, --all, --applyset"},
-                {"all", 0, &to.all, "", "Prune among all objects, whatever their labels"},
-                {"prune-allowlist", 0, &to.prune_allowlist, "KIND",
-                 "Prune only these, as in core/v1/ConfigMap"},
-                {"applyset", 0, &to.applyset, "NAME", "Keep track of the input in this Secret, for --prune"},
-                cascade_flag(cascade_),
-                {"grace-period", 0, &to.deletion.grace_period, "N",
-                 "Seconds for a deleted object to shut down"},
-                {"wait", 0, &to.deletion.wait, "", "Wait until pruned objects are gone"},
-                {"wait-ready", 0, &to.wait_ready, "", "Wait until the applied objects are ready"},
-                {"timeout", 0, &timeout_, "TIME", "For each wait; for readiness 5m by default"},
-                {"output", 'o', &style_.format, "FORMAT",
-                 "name, json, yaml, jsonpath=... or jsonpath-file=..."},
-                {"template", 0, &template_, "TEXT", "The template for -o jsonpath"},
-                {"allow-missing-template-keys", 0, &style_.allows_missing_keys, "",
-                 "Print nothing for a missing key; on by default"},
-                {"show-managed-fields", 0, &style_.shows_managed_fields, "",
-                 "Keep managedFields in JSON and YAML"},
-                report_flag(),
-                {"openapi-patch", 0, &uses_openapi_, "",
-                 "Taken for kubectl's sake; the patch is the same either way"},
-                {"record", 0, Flag::Lacking(), "",
-                 "set the annotation kubernetes.io/change-cause in the manifest"},
-                {"prune-whitelist", 0, Flag::Lacking(), "KIND", "use --prune-allowlist"},
-            }))};
+        joined(
+            {input_flags(to.input),
+             {
+                 dry_run_flag(dry_run_),
+                 {"validate", 0, &validation_, "strict|warn|ignore|true|false",
+                  "What an unknown field leads to", "strict"},
+                 {"check-first", 0, &to.check_first, "",
+                  "Validate everything, and write only if all is well"},
+                 {"in-order", 0, &to.in_order, "", "Send one object at a time, as written"},
+
+                 {"overwrite", 0, &to.overwrite, "", "Overwrite changes made by others; on by default"},
+                 {"force", 0, &to.force, "", "Delete and create an object that cannot be patched"},
+
+                 {"subresource", 0, &to.subresource, "NAME", "With --server-side, apply to status or scale"},
+                 {"prune", 0, &to.prune, "", "Delete what has left the input; see -l, --all, --applyset"},
+                 {"all", 0, &to.all, "", "Prune among all objects, whatever their labels"},
+
+                 cascade_flag(cascade_),
+                 {"grace-period", 0, &to.deletion.grace_period, "N",
+                  "Seconds for a deleted object to shut down"},
+                 {"wait", 0, &to.deletion.wait, "", "Wait until pruned objects are gone"},
+                 {"wait-ready", 0, &to.wait_ready, "", "Wait until the applied objects are ready"},
+                 {"timeout", 0, &timeout_, "TIME", "For each wait; for readiness 5m by default"},
+
+                 report_flag(),
+                 {"openapi-patch", 0, &uses_openapi_, "",
+                  "Taken for kubectl's sake; the patch is the same either way"},
+                 {"record", 0, Flag::Lacking(), "",
+                  "set the annotation kubernetes.io/change-cause in the manifest"},
+                 {"prune-whitelist", 0, Flag::Lacking(), "KIND", "use --prune-allowlist"},
+             },
+             merging_flags(to),
+             printing_flags(style_),
+             cluster_flags()})};
   }
 
  private:
@@ -69,19 +62,18 @@ class ApplyCommand : public ClusterCommand {
                           : is_one_of(validation_, {"ignore", "false"}) ? Validation::ignore
                                                                         : Validation::strict;
     options_.deletion.cascade = to_cascade(cascade_);
-    options_.connection = run.connection;
-    options_.stop = run.stop;
-    options_.warnings_as_errors = run.warnings_as_errors;
+    options_.connection = run.caller.connection;
+    options_.stop = run.caller.stop;
+    options_.warnings_as_errors = run.caller.warnings_as_errors;
     options_.exact_outcomes = run.wants_exact_outcomes;
 
     style_.is_server_side = options_.server_side;
-    if (!template_.empty())
-      style_.format = (style_.format.empty() ? "go-template" : style_.format) + "=" + template_;
+
     Result<OutcomePrinter> printer = OutcomePrinter::create(style_);
     if (!printer) return pass_on(printer);
     options_.keep_objects = printer_.emplace(std::move(*printer)).needs_objects();
 
-    Ending ending{kfast::apply(options_, run.observer), options_.dry_run};
+    Ending ending{kfast::apply(options_, run.caller.observer), options_.dry_run};
     run.status.clear();
     const Result<> printed = has_reported_error() ? Result<>() : printer_->finish(run.console.out);
     if (!printed) return pass_on(printed);
@@ -97,7 +89,7 @@ class ApplyCommand : public ClusterCommand {
   std::string validation_;
   std::string cascade_;
   std::string timeout_ = "0";
-  std::string template_;
+
   bool uses_openapi_ = true;
 };
 

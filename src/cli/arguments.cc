@@ -7,8 +7,10 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include "base/scan.h"
 #include "base/spelling.h"
 #include "base/text.h"
+#include "cli/help.h"
 
 namespace kfast::cli {
 namespace {
@@ -23,55 +25,66 @@ const Flag* flag_lettered(const Usage& usage, char letter) {
   return found == usage.flags.end() ? nullptr : &*found;
 }
 
-bool is_flag_word(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
-
-std::string suggestion(std::string_view word, const std::vector<std::string_view>& names,
-                       std::string_view prefix) {
-  const std::string_view nearest = nearest_name(word, names);
-  return nearest.empty() ? "" : fmt::format("did you mean {}{}? ", prefix, nearest);
-}
-
 // One flag as it was written, with its value if that is in the same word.
 struct Mention {
   const Flag* flag;
   std::optional<std::string> value;
 };
 
+// What follows the name of an unknown flag, or empty.
+std::string suggested_flag(std::string_view name, const Usage& usage) {
+  std::vector<std::string_view> names;
+  for (const Flag& flag : offered_flags(usage)) names.push_back(flag.name);
+  const std::string_view nearest = nearest_or_longer_name(name, names);
+  return nearest.empty() ? "" : fmt::format("; did you mean --{}?", nearest);
+}
+
+tl::unexpected<Error> unknown_flag(std::string_view word, const std::string& suggestion, const Usage& usage) {
+  return fail("unknown flag {}{} kfast {} --help", word, suggestion.empty() ? "; see" : suggestion + " See",
+              usage.name);
+}
+
 Result<std::vector<Mention>> mentions_in(std::string_view word, const Usage& usage) {
-  if (word.starts_with("--")) {
-    const auto [name, value] = cut(word.substr(2), '=');
-    if (const Flag* flag = flag_named(usage, name)) {
-      return std::vector<Mention>{
-          {flag, contains(word, "=") ? std::optional(std::string(value)) : std::nullopt}};
-    }
-    std::vector<std::string_view> names;
-    for (const Flag& flag : usage.flags) names.push_back(flag.name);
-    return fail("unknown flag --{}; {}See kfast {} --help", name, suggestion(name, names, "--"), usage.name);
-  }
+  const bool is_long = word.starts_with("--");
+  const auto [name, value] = cut(word.substr(is_long ? 2 : 1), '=');
+  const Flag* named = flag_named(usage, name);
+  if (is_long && named == nullptr)
+    return unknown_flag(cut(word, '=').first, suggested_flag(name, usage), usage);
   // kubeconform's users write long flags with one dash.
-  if (const std::string_view name = cut(word.substr(1), '=').first;
-      name.size() > 3 && flag_named(usage, name) != nullptr && flag_lettered(usage, word[1]) == nullptr) {
-    return fail("long flags take two dashes: --{}", name);
+  if (is_long || (named != nullptr && name.size() > 3)) {
+    if (!is_long && !named->is_lacking()) return fail("long flags take two dashes: --{}", name);
+    return std::vector<Mention>{
+        {named, contains(word, "=") ? std::optional(std::string(value)) : std::nullopt}};
   }
   std::vector<Mention> mentions;
   for (std::string_view rest = word.substr(1); !rest.empty();) {
-    const Flag* flag = flag_lettered(usage, rest[0]);
-    if (flag == nullptr) return fail("unknown flag -{}; see kfast {} --help", rest[0], usage.name);
-    rest.remove_prefix(1);
+    const char letter = take_first(rest, 1)[0];
+    const Flag* flag = flag_lettered(usage, letter);
+    if (flag == nullptr) {
+      const Flag* other_case =
+          is_letter(letter) ? flag_lettered(usage, static_cast<char>(letter ^ 0x20)) : nullptr;
+      return unknown_flag(fmt::format("-{}", letter),
+                          other_case == nullptr ? "" : fmt::format("; did you mean -{}?", other_case->letter),
+                          usage);
+    }
     mentions.push_back({flag, std::nullopt});
-    if (rest.starts_with('=') || (flag->takes_next_word() && !rest.empty())) {
-      mentions.back().value = rest.substr(rest.starts_with('=') ? 1 : 0);
+    if (take_prefix(rest, "=") || (flag->takes_next_word() && !rest.empty())) {
+      mentions.back().value = rest;
       break;
     }
   }
   return mentions;
 }
 
-bool swallows_next_word(std::string_view word, std::span<const Usage> usages) {
-  return std::ranges::any_of(usages, [&](const Usage& usage) {
-    const auto mentions = mentions_in(word, usage);
-    return mentions && mentions->back().flag->takes_next_word() && !mentions->back().value;
-  });
+// `last` is the flag that stands right before the word, if one does.
+tl::unexpected<Error> stray_word(const std::string& word, const Flag* last, const Usage& usage) {
+  std::string advice(usage.instead_of_arguments);
+  if (last != nullptr && last->letter == 'f') {
+    advice = "give -f before each file, or put a pattern in quotes";
+  } else if (last != nullptr && !last->takes_next_word() && (!last->bare_value.empty() || parse_bool(word))) {
+    advice = fmt::format("this flag takes its value after an equals sign: --{}={}", last->name, word);
+  }
+  return fail("unexpected argument {}; {}", in_quotes(word), advice);
 }
 
 // kubectl takes spellings that CLI11 does not (`-f=x`, `-R=false`, `--namespace=`), so each flag is
@@ -79,12 +92,14 @@ bool swallows_next_word(std::string_view word, std::span<const Usage> usages) {
 Result<std::vector<std::string>> respelt(const std::vector<std::string>& arguments, const Usage& usage) {
   std::vector<std::string> flags;
   std::vector<std::string> plain = {"--"};
+  const Flag* last = nullptr;
   for (auto word = arguments.begin(); word != arguments.end(); ++word) {
     if (*word == "--") {
       plain.insert(plain.end(), word + 1, arguments.end());
       break;
     }
     if (!is_flag_word(*word)) {
+      if (usage.arguments == nullptr) return stray_word(*word, last, usage);
       plain.push_back(*word);
       continue;
     }
@@ -92,9 +107,10 @@ Result<std::vector<std::string>> respelt(const std::vector<std::string>& argumen
     auto mentions = mentions_in(*word, usage);
     if (!mentions) return pass_on(mentions);
     for (auto& [flag, value] : *mentions) {
-      if (std::holds_alternative<Flag::Lacking>(flag->target)) {
-        return fail("kfast does not have kubectl's --{}: {}", flag->name, flag->help);
-      }
+      last = flag;
+      if (flag->is_lacking())
+        return fail("kfast does not have {}{}: {}", flag->name.size() == 1 ? "-" : "--", flag->name,
+                    flag->help);
       if (!value && flag->takes_next_word()) {
         if (++word == arguments.end()) return fail("--{} needs a value: {}", flag->name, flag->value);
         value = *word;
@@ -104,7 +120,7 @@ Result<std::vector<std::string>> respelt(const std::vector<std::string>& argumen
     }
   }
   if (plain.size() == 1) return flags;
-  if (usage.arguments == nullptr) return fail("unexpected argument \"{}\"; name files with -f", plain[1]);
+  if (usage.arguments == nullptr) return stray_word(plain[1], nullptr, usage);
   flags.insert(flags.end(), plain.begin(), plain.end());
   return flags;
 }
@@ -119,9 +135,13 @@ void declare(CLI::App& app, const Flag& flag) {
   } else if (auto* const* text = std::get_if<std::string*>(&flag.target)) {
     option = app.add_option(name, **text)->take_last();
   } else if (auto* const* number = std::get_if<int*>(&flag.target)) {
-    option = app.add_option(name, **number)->take_last();
+    option = app.add_option(name, **number)->take_last()->check([](const std::string& value) {
+      return parse_integer(value) ? "" : in_quotes(value) + " is not a whole number";
+    });
   } else if (auto* const* is_on = std::get_if<bool*>(&flag.target)) {
-    option = app.add_option(name, **is_on)->take_last();
+    option = app.add_option(name, **is_on)->take_last()->check([](const std::string& value) {
+      return parse_bool(value) ? "" : in_quotes(value) + " is neither true nor false";
+    });
   }
   const std::vector<std::string_view> choices = split(flag.value, '|');
   if (option == nullptr || choices.size() < 2 || contains(flag.value, "=")) return;
@@ -138,32 +158,13 @@ void declare(CLI::App& app, const Flag& flag) {
 
 }  // namespace
 
-Result<std::optional<std::size_t>> take_verb(std::vector<std::string>& arguments,
-                                             std::span<const Usage> usages) {
-  std::vector<std::size_t> words;
-  for (std::size_t i = 0; i < arguments.size() && words.size() < 2; ++i) {
-    if (!is_flag_word(arguments[i])) {
-      words.push_back(i);
-    } else if (swallows_next_word(arguments[i], usages)) {
-      ++i;
-    }
-  }
-  if (words.empty()) return std::nullopt;
-  const std::string first = arguments[words[0]];
-  const std::string both = words.size() == 2 ? first + " " + arguments[words[1]] : first;
-  for (const std::string& verb : {both, first}) {
-    const auto found = std::ranges::find(usages, verb, &Usage::name);
-    if (found == usages.end()) continue;
-    if (verb != first) arguments.erase(arguments.begin() + static_cast<std::ptrdiff_t>(words[1]));
-    arguments.erase(arguments.begin() + static_cast<std::ptrdiff_t>(words[0]));
-    return found - usages.begin();
-  }
-  std::vector<std::string_view> names;
-  for (const Usage& usage : usages) names.push_back(usage.name);
-  const auto longer =
-      std::ranges::find_if(names, [&](std::string_view name) { return name.starts_with(first + " "); });
-  return fail("unknown command \"{}\"; {}See kfast --help", first,
-              suggestion(longer == names.end() ? std::string_view(first) : *longer, names, ""));
+bool is_flag_word(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
+
+bool swallows_next_word(std::string_view word, std::span<const Usage> usages) {
+  return std::ranges::any_of(usages, [&](const Usage& usage) {
+    const auto mentions = mentions_in(word, usage);
+    return mentions && mentions->back().flag->takes_next_word() && !mentions->back().value;
+  });
 }
 
 Result<bool> parse_arguments(const std::vector<std::string>& arguments, const Usage& usage) {

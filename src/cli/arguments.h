@@ -7,10 +7,9 @@
 
 namespace kfast::cli {
 
-/// Takes the verb out of the arguments, wherever it stands among the flags, and gives its index in
-/// `usages`. Nothing if there is no verb at all.
-Result<std::optional<std::size_t>> take_verb(std::vector<std::string>& arguments,
-                                             std::span<const Usage> usages);
+bool is_flag_word(std::string_view word);
+/// Whether, for any of the commands, the word is a flag whose value is the next word.
+bool swallows_next_word(std::string_view word, std::span<const Usage> usages);
 
 /// Stores the arguments through the usage's flags. False if they ask for help instead.
 Result<bool> parse_arguments(const std::vector<std::string>& arguments, const Usage& usage);

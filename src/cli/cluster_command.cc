@@ -8,43 +8,43 @@
 
 namespace kfast::cli {
 
-std::vector<Flag> ClusterCommand::with_global_flags(std::vector<Flag> flags) {
+Flags ClusterCommand::cluster_flags() {
   Connection& to = connection_;
-  flags.insert(
-      flags.end(),
-      {
-          {"namespace", 'n', &to.namespace_name, "NAME", "The namespace, which the objects must agree with"},
-          {"kubeconfig", 0, &to.kubeconfig, "FILE", "In place of $KUBECONFIG and ~/.kube/config"},
-          {"context", 0, &to.context, "NAME", "The kubeconfig's context to use"},
-          {"cluster", 0, &to.cluster, "NAME", "The kubeconfig's cluster to use"},
-          {"user", 0, &to.user, "NAME", "The kubeconfig's user to use"},
-          {"server", 's', &to.server, "URL", "The API server's address"},
-          {"tls-server-name", 0, &to.tls_server_name, "NAME",
-           "The name to expect in the server's certificate"},
-          {"certificate-authority", 0, &to.certificate_authority, "FILE", "The only authority to trust"},
-          {"insecure-skip-tls-verify", 0, &to.insecure_skip_tls_verify, "", "Trust any server"},
-          {"client-certificate", 0, &to.client_certificate, "FILE", "A certificate to log in with"},
-          {"client-key", 0, &to.client_key, "FILE", "Its key"},
-          {"token", 0, &to.token, "TOKEN", "A bearer token to log in with"},
-          {"username", 0, &to.username, "NAME", "A name for basic authentication"},
-          {"password", 0, &to.password, "TEXT", "Its password"},
-          {"as", 0, &to.as_user, "NAME", "A user to impersonate"},
-          {"as-uid", 0, &to.as_uid, "UID", "That user's uid"},
-          {"as-group", 0, &to.as_groups, "NAME", "A group to impersonate; may be repeated"},
-          {"request-timeout", 0, &request_timeout_, "TIME", "Give up on a single request after this long"},
-          {"disable-compression", 0, &to.disable_compression, "", "Do not ask for compressed answers"},
-          {"concurrency", 0, &to.concurrency, "N", "Requests in flight: 64 by default, at most 100"},
-          {"cache-dir", 0, &to.cache_dir, "DIR", "Where schemas are kept; ~/.cache/kfast by default"},
-          {"warnings-as-errors", 0, &warnings_as_errors_, "", "Do the work, but fail if there was a warning"},
-          {"stats", 0, &stats_, "FILE", "Print counters to stderr, or write them as JSON", "-"},
-          {"v", 'v', &verbosity_, "N", "From 1, log each request to stderr"},
-          {"match-server-version", 0, Flag::Lacking(), "", "it works with any server version"},
-          {"kuberc", 0, Flag::Lacking(), "FILE", "it reads no preferences; give the flags themselves"},
-          {"profile", 0, Flag::Lacking(), "NAME", "use --stats"},
-          {"profile-output", 0, Flag::Lacking(), "FILE", "use --stats"},
-          {"vmodule", 0, Flag::Lacking(), "LIST", "use -v"},
-          {"log-flush-frequency", 0, Flag::Lacking(), "TIME", "its log is not buffered"},
-      });
+  Flags flags = {
+      {"namespace", 'n', &to.namespace_name, "NAME", "The namespace, which the objects must agree with"},
+      {"kubeconfig", 0, &to.kubeconfig, "FILE", "In place of $KUBECONFIG and ~/.kube/config"},
+      {"context", 0, &to.context, "NAME", "The kubeconfig's context to use"},
+      {"cluster", 0, &to.cluster, "NAME", "The kubeconfig's cluster to use"},
+      {"user", 0, &to.user, "NAME", "The kubeconfig's user to use"},
+      {"server", 's', &to.server, "URL", "The API server's address"},
+      {"tls-server-name", 0, &to.tls_server_name, "NAME", "The name to expect in the server's certificate"},
+      {"certificate-authority", 0, &to.certificate_authority, "FILE", "The only authority to trust"},
+      {"insecure-skip-tls-verify", 0, &to.insecure_skip_tls_verify, "", "Trust any server"},
+      {"client-certificate", 0, &to.client_certificate, "FILE", "A certificate to log in with"},
+      {"client-key", 0, &to.client_key, "FILE", "Its key"},
+      {"token", 0, &to.token, "TOKEN", "A bearer token to log in with"},
+      {"username", 0, &to.username, "NAME", "A name for basic authentication"},
+      {"password", 0, &to.password, "TEXT", "Its password"},
+      {"as", 0, &to.as_user, "NAME", "A user to impersonate"},
+      {"as-uid", 0, &to.as_uid, "UID", "That user's uid"},
+      {"as-group", 0, &to.as_groups, "NAME", "A group to impersonate; may be repeated"},
+      {"request-timeout", 0, &request_timeout_, "TIME", "Give up on a single request after this long"},
+      {"disable-compression", 0, &to.disable_compression, "", "Do not ask for compressed answers"},
+      {"concurrency", 0, &to.concurrency, "N",
+       "Requests in flight; 64 by default, and more than 100 count as 100"},
+      {"cache-dir", 0, &to.cache_dir, "DIR", "Where schemas are kept; ~/.cache/kfast by default"},
+      {"warnings-as-errors", 0, &warnings_as_errors_, "", "Do the work, but fail if there was a warning"},
+      {"stats", 0, &stats_, "FILE", "Print counters to stderr, or write them as JSON", "-"},
+      {"v", 'v', &verbosity_, "N", "From 1, log each request to stderr"},
+      {"match-server-version", 0, Flag::Lacking(), "", "it works with any server version"},
+      {"kuberc", 0, Flag::Lacking(), "FILE", "it reads no preferences; give the flags themselves"},
+      {"profile", 0, Flag::Lacking(), "NAME", "use --stats"},
+      {"profile-output", 0, Flag::Lacking(), "FILE", "use --stats"},
+      {"vmodule", 0, Flag::Lacking(), "LIST", "use -v"},
+      {"log-flush-frequency", 0, Flag::Lacking(), "TIME", "its log is not buffered"},
+      {"no-color", 0, Flag::Lacking(), "", "set NO_COLOR=1"},
+  };
+  for (Flag& flag : flags) flag.is_for_cluster = true;
   return flags;
 }
 
@@ -86,11 +86,15 @@ Result<int> ClusterCommand::run(Console& console) {
   // A report that cannot be written should stop the run before it starts, and a stale one not outlive it.
   if (const Result<> emptied = report_.empty() ? Result<>() : write_file(report_, ""); !emptied)
     return pass_on(emptied);
-  const Result<Ending> result = execute_with(console, status, observer, interruption.token());
+  const auto timeout = parse_timeout("--request-timeout", request_timeout_);
+  if (timeout) connection_.request_timeout = *timeout;
+  const Caller caller{connection_, observer, interruption.token(), warnings_as_errors_};
+  const Result<Ending> result =
+      timeout ? execute({console, status, caller, !report_.empty()}) : pass_on(timeout);
   if (!result) observer.on_finding({.message = result.error().message});
   const Ending ending = result.value_or(Ending());
   console.out.flush();
-  status.summarise(ending.dry_run != DryRun::none);
+  status.summarise(ending.dry_run != DryRun::none, ending.summary.succeeded);
   const Usage own = usage();
   Result<> written =
       report_.empty()
@@ -102,56 +106,12 @@ Result<int> ClusterCommand::run(Console& console) {
   return interruption.signal() == 0 ? own.error_status : 128 + interruption.signal();
 }
 
-Result<ClusterCommand::Ending> ClusterCommand::execute_with(Console& console, StatusLine& status,
-                                                            const Observer& observer,
-                                                            const std::stop_token& stop) {
-  const auto timeout = parse_timeout("--request-timeout", request_timeout_);
-  if (!timeout) return pass_on(timeout);
-  connection_.request_timeout = *timeout;
-  return execute({console, status, connection_, observer, stop, warnings_as_errors_, !report_.empty()});
-}
-
 Result<> ClusterCommand::write_stats(Console& console, const RunSummary& summary) const {
   if (stats_.empty()) return {};
   if (stats_ != "-") return write_file(stats_, counters_json(summary.counters));
   for (const auto& [name, count] : summary.counters)
     console.err.write(fmt::format("{:<18}{}\n", name, count));
   return {};
-}
-
-Result<std::chrono::milliseconds> parse_timeout(std::string_view flag, const std::string& text) {
-  const auto duration = parse_duration(parse_integer(text) ? text + "s" : text);
-  if (!duration || duration->count() < 0)
-    return fail("{} takes a duration such as 30s or 5m, not \"{}\"", flag, text);
-  // Far enough from the end of the clock's range to be added to it.
-  return std::min<std::chrono::milliseconds>(std::chrono::ceil<std::chrono::milliseconds>(*duration),
-                                             std::chrono::hours(24 * 365));
-}
-
-Flag dry_run_flag(std::string& choice) {
-  return {
-      "dry-run", 0, &choice, "none|client|server|true|false", "Write nothing: judge here, or ask the server",
-      "client"};
-}
-
-DryRun to_dry_run(std::string_view choice) {
-  return choice == "server"                      ? DryRun::server
-         : is_one_of(choice, {"client", "true"}) ? DryRun::client
-                                                 : DryRun::none;
-}
-
-Flag cascade_flag(std::string& choice) {
-  return {"cascade",
-          0,
-          &choice,
-          "background|foreground|orphan|true|false",
-          "What becomes of a deleted object's dependents",
-          "background"};
-}
-
-Deletion::Cascade to_cascade(std::string_view choice) {
-  using enum Deletion::Cascade;
-  return choice == "foreground" ? foreground : is_one_of(choice, {"orphan", "false"}) ? orphan : background;
 }
 
 }  // namespace kfast::cli

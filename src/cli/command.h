@@ -12,7 +12,7 @@ namespace kfast::cli {
 
 /// The one definition of a flag, from which come parsing, help, the man page and completion.
 struct Flag {
-  /// A flag of kubectl that kfast lacks. Using it is an error, with `help` as the advice.
+  /// A flag of kubectl or kubeconform that kfast lacks. Using it is an error, with `help` as the advice.
   struct Lacking {};
 
   std::string_view name;
@@ -24,7 +24,9 @@ struct Flag {
   /// The value if the flag stands alone. Such a flag takes another value only after `=`.
   std::string_view bare_value;
   bool splits_at_commas = false;
+  bool is_for_cluster = false;  ///< Every command that talks to a cluster has it.
 
+  [[nodiscard]] bool is_lacking() const { return std::holds_alternative<Lacking>(target); }
   [[nodiscard]] bool takes_next_word() const {
     return !std::holds_alternative<bool*>(target) && bare_value.empty() && !value.empty();
   }
@@ -38,6 +40,7 @@ struct Usage {
   std::vector<std::string>* arguments = nullptr;  ///< Null if it takes none.
   std::string_view arguments_name;
   int error_status = 1;  ///< The exit status if it cannot run.
+  std::string_view instead_of_arguments = "name files with -f";
 };
 
 struct Console {

@@ -1,6 +1,6 @@
 #include "apply/delete.h"
 #include "cli/cluster_command.h"
-#include "cli/input_flags.h"
+#include "cli/shared_flags.h"
 #include "report/outcome_printer.h"
 
 namespace kfast::cli {
@@ -8,73 +8,78 @@ namespace {
 
 class DeleteCommand : public ClusterCommand {
  public:
-  DeleteCommand() { options_.removal.deletion.wait = true; }
+  DeleteCommand() { removal_.deletion.wait = true; }
 
   Usage usage() override {
-    Removal& to = options_.removal;
+    Removal& to = removal_;
     constexpr std::string_view kOnlyFiles = "it deletes only what files name; use kubectl delete";
-    return {"delete", "Delete the objects that files name, and wait until they are gone",
+    return {
+        .name = "delete",
+        .summary = "Delete the objects that files name, and wait until they are gone",
+        .examples =
             "kfast delete -R -f manifests/\n"
             "kfast delete --ignore-not-found --timeout=2m -k overlays/preview",
-            with_global_flags(with_input_flags(
-                options_.input,
-                {
-                    dry_run_flag(dry_run_),
-                    {"ignore-not-found", 0, &to.ignores_missing, "",
-                     "Do not count a missing object as a failure"},
-                    cascade_flag(cascade_),
-                    {"grace-period", 0, &to.deletion.grace_period, "N", "Seconds for an object to shut down"},
-                    {"now", 0, &is_now_, "", "The same as --grace-period=1"},
-                    {"force", 0, &is_forced_, "", "Remove objects without waiting for them to shut down"},
-                    {"wait", 0, &to.deletion.wait, "", "Wait until they are gone; on by default"},
-                    {"timeout", 0, &timeout_, "TIME", "For the wait; none by default"},
-                    {"output", 'o', &style_.format, "FORMAT", "name, for shorter lines"},
-                    report_flag(),
-                    {"all", 0, Flag::Lacking(), "", kOnlyFiles},
-                    {"all-namespaces", 'A', Flag::Lacking(), "", kOnlyFiles},
-                    {"field-selector", 0, Flag::Lacking(), "FIELDS", kOnlyFiles},
-                    {"raw", 0, Flag::Lacking(), "URI", kOnlyFiles},
-                    {"interactive", 'i', Flag::Lacking(), "", "preview with --dry-run=server"},
-                }))};
+        .flags = joined(
+            {input_flags(input_),
+             {
+                 dry_run_flag(dry_run_),
+                 {"ignore-not-found", 0, &to.ignores_missing, "",
+                  "Do not count a missing object as a failure"},
+                 cascade_flag(cascade_),
+                 {"grace-period", 0, &to.deletion.grace_period, "N", "Seconds for an object to shut down"},
+                 {"now", 0, &is_now_, "", "The same as --grace-period=1"},
+                 {"force", 0, &is_forced_, "", "Remove objects without waiting for them to shut down"},
+                 {"wait", 0, &to.deletion.wait, "", "Wait until they are gone; on by default"},
+                 {"timeout", 0, &timeout_, "TIME", "For the wait; none by default"},
+                 {"output", 'o', &style_.format, "name", "Print shorter lines"},
+                 report_flag(),
+                 {"all", 0, Flag::Lacking(), "", kOnlyFiles},
+                 {"all-namespaces", 'A', Flag::Lacking(), "", kOnlyFiles},
+                 {"field-selector", 0, Flag::Lacking(), "FIELDS", kOnlyFiles},
+                 {"raw", 0, Flag::Lacking(), "URI", kOnlyFiles},
+                 {"interactive", 'i', Flag::Lacking(), "", "preview with --dry-run=server"},
+             },
+             cluster_flags()}),
+        .instead_of_arguments =
+            "kfast deletes only what files name, with -f; to delete by name, use kubectl delete"};
   }
 
  private:
   Result<Ending> execute(const Run& run) override {
-    Removal& removal = options_.removal;
-    int& grace_period = removal.deletion.grace_period;
+    int& grace_period = removal_.deletion.grace_period;
     const auto timeout = parse_timeout("--timeout", timeout_);
     if (!timeout) return pass_on(timeout);
     if (!style_.format.empty() && style_.format != "name")
       return fail("delete has only one output format: -o name");
-    if (is_now_ && grace_period != -1) return fail("--now cannot be used with --grace-period");
+    if (is_now_ && grace_period != -1) return fail("--now cannot be used with --grace-period; keep one");
     if (is_now_ || (grace_period == 0 && !is_forced_)) grace_period = 1;
-    if (is_forced_ && grace_period > 0) return fail("--force cannot be used with a grace period above 0");
+    if (is_forced_ && grace_period > 0)
+      return fail("--force cannot be used with a grace period above 0; keep one");
     if (is_forced_) {
       grace_period = 0;
-      run.observer.on_finding(
+      run.caller.observer.on_finding(
           {.severity = Severity::note,
            .message =
                "--force does not wait for objects to shut down, so their processes may go on running"});
     }
-    removal.timeout = *timeout;
-    removal.dry_run = style_.dry_run = to_dry_run(dry_run_);
-    removal.deletion.cascade = to_cascade(cascade_);
-    options_.connection = run.connection;
-    options_.stop = run.stop;
-    options_.warnings_as_errors = run.warnings_as_errors;
+    removal_.timeout = *timeout;
+    removal_.dry_run = style_.dry_run = to_dry_run(dry_run_);
+    removal_.deletion.cascade = to_cascade(cascade_);
+
     style_.is_forced_deletion = is_forced_;
     printer_.emplace(*OutcomePrinter::create(style_));
 
-    RunSummary summary = delete_objects(options_, run.observer);
+    RunSummary summary = delete_objects(run.caller, input_, removal_);
     if (summary.succeeded && summary.counters["objects"] == 0) run.console.out.write("No resources found\n");
-    return Ending{summary, removal.dry_run};
+    return Ending{summary, removal_.dry_run};
   }
 
   void print_outcome(Output& output, const Outcome& outcome) override {
     if (outcome.action == Outcome::Action::deleted) printer_->print(output, outcome);
   }
 
-  DeleteOptions options_;
+  Input input_;
+  Removal removal_;
   OutcomePrinter::Style style_;
   std::optional<OutcomePrinter> printer_;
   std::string dry_run_;

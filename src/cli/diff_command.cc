@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/cluster_command.h"
-#include "cli/input_flags.h"
+#include "cli/shared_flags.h"
 #include "report/diff_printer.h"
 
 namespace kfast::cli {
@@ -17,33 +17,25 @@ class DiffCommand : public ClusterCommand {
                 "kfast diff -R -f manifests/\n"
                 "kfast diff -n shop --prune --applyset=shop -k overlays/production\n"
                 "KUBECTL_EXTERNAL_DIFF=meld kfast diff --server-side -f app.yaml",
-            .flags = with_global_flags(with_input_flags(
-                to.input,
-                {
-                    {"server-side", 0, &to.server_side, "", "Let the server do the merging"},
-                    {"force-conflicts", 0, &to.force_conflicts, "",
-                     "With --server-side, take fields from other managers"},
-                    {"field-manager", 0, &to.field_manager, "NAME",
-                     "Who owns the fields; kubectl's name by default"},
-                    {"prune", 0, &to.prune, "", "Also show what apply --prune would delete"},
-                    {"prune-allowlist", 0, &to.prune_allowlist, "KIND",
-                     "Prune only these, as in core/v1/ConfigMap"},
-                    {"applyset", 0, &to.applyset, "NAME", "The ApplySet that the input belongs to"},
-                    {"show-managed-fields", 0, &to.shows_managed_fields, "", "Compare managedFields too"},
-                    report_flag(),
-                })),
+            .flags = joined(
+                {input_flags(to.input),
+                 {
+                     {"prune", 0, &to.prune, "", "Also show what apply --prune would delete"},
+                     {"show-managed-fields", 0, &to.shows_managed_fields, "", "Compare managedFields too"},
+                     report_flag(),
+                 },
+                 merging_flags(to),
+                 cluster_flags()}),
             .error_status = 2};
   }
 
  private:
   Result<Ending> execute(const Run& run) override {
     const std::string external(trim(environment("KUBECTL_EXTERNAL_DIFF")));
-    options_.connection = run.connection;
-    options_.stop = run.stop;
-    options_.warnings_as_errors = run.warnings_as_errors;
+
     options_.keeps_equal = !external.empty();
     Comparisons comparisons;
-    const RunSummary summary = diff_objects(options_, run.observer, comparisons);
+    const RunSummary summary = diff_objects(run.caller, options_, comparisons);
     if (has_reported_error()) return Ending{summary, DryRun::server};
     run.status.clear();
     const Result<int> status = external.empty() ? print_diff(run.console.out, comparisons)

@@ -8,10 +8,11 @@
 namespace kfast::cli {
 
 constexpr std::string_view kTagline =
-    "apply and validate Kubernetes manifests, as fast as the server can answer";
+    "apply and validate Kubernetes manifests, as fast as the server answers";
 
-std::string overview(std::span<const Usage> usages);
-std::string help_for(const Usage& usage);
+// Both fit a terminal of this width.
+std::string overview(std::span<const Usage> usages, std::size_t width);
+std::string help_for(const Usage& usage, std::span<const Usage> usages, std::size_t width);
 
 /// `-f, --filename FILE`, or `--dry-run[=none|client|server]`.
 std::string synopsis_of(const Flag& flag);

@@ -1,7 +1,7 @@
 #include "apply/last_applied.h"
 #include "base/text.h"
 #include "cli/cluster_command.h"
-#include "cli/input_flags.h"
+#include "cli/shared_flags.h"
 #include "report/outcome_printer.h"
 #include "value/json_reader.h"
 #include "value/json_writer.h"
@@ -10,35 +10,24 @@
 namespace kfast::cli {
 namespace {
 
-class LastAppliedCommand : public ClusterCommand {
- protected:
-  LastAppliedOptions& options_for(const Run& run) {
-    options.connection = run.connection;
-    options.stop = run.stop;
-    options.warnings_as_errors = run.warnings_as_errors;
-    return options;
-  }
-
-  LastAppliedOptions options;
-};
-
-class ViewLastApplied : public LastAppliedCommand {
+class ViewLastApplied : public ClusterCommand {
  public:
   Usage usage() override {
     return {"apply view-last-applied",
             "Show the manifest that was last applied to an object",
             "kfast apply view-last-applied deployment/web\n"
             "kfast apply view-last-applied -o json -f app.yaml",
-            with_global_flags(with_input_flags(
-                options.input, {{"output", 'o', &format_, "yaml|json", "The format; yaml by default"},
-                                {"all", 0, Flag::Lacking(), "", "name the objects"}})),
-            &options.names,
+            joined({input_flags(options_.input),
+                    {{"output", 'o', &format_, "yaml|json", "The format; yaml by default"},
+                     {"all", 0, Flag::Lacking(), "", "name the objects"}},
+                    cluster_flags()}),
+            &options_.names,
             "[TYPE/NAME...]"};
   }
 
  private:
   Result<Ending> execute(const Run& run) override {
-    Ending ending{view_last_applied(options_for(run), run.observer)};
+    Ending ending{view_last_applied(run.caller, options_)};
     if (!printed_) return pass_on(printed_);
     return ending;
   }
@@ -56,35 +45,32 @@ class ViewLastApplied : public LastAppliedCommand {
     }
   }
 
+  LastAppliedOptions options_;
   std::string format_ = "yaml";
   Result<> printed_;
 };
 
-class SetLastApplied : public LastAppliedCommand {
+class SetLastApplied : public ClusterCommand {
  public:
   Usage usage() override {
     return {"apply set-last-applied", "Record manifests as last applied, and change nothing else",
             "kfast apply set-last-applied -f app.yaml\n"
             "kfast apply set-last-applied --create-annotation -f adopted.yaml",
-            with_global_flags(
-                with_input_flags(options.input, {
-                                                    {"create-annotation", 0, &options.creates_annotation, "",
-                                                     "Also for objects that have no annotation yet"},
-                                                    dry_run_flag(dry_run_),
-                                                    {"output", 'o', &style_.format, "FORMAT",
-                                                     "name, json, yaml, jsonpath=... or jsonpath-file=..."},
-                                                    {"show-managed-fields", 0, &style_.shows_managed_fields,
-                                                     "", "Keep managedFields in JSON and YAML"},
-                                                }))};
+            joined({input_flags(options_.input),
+                    {{"create-annotation", 0, &options_.creates_annotation, "",
+                      "Also for objects that have no annotation yet"},
+                     dry_run_flag(dry_run_)},
+                    printing_flags(style_),
+                    cluster_flags()})};
   }
 
  private:
   Result<Ending> execute(const Run& run) override {
-    options.dry_run = style_.dry_run = to_dry_run(dry_run_);
+    options_.dry_run = style_.dry_run = to_dry_run(dry_run_);
     Result<OutcomePrinter> printer = OutcomePrinter::create(style_);
     if (!printer) return pass_on(printer);
     printer_.emplace(std::move(*printer));
-    Ending ending{set_last_applied(options_for(run), run.observer), options.dry_run};
+    Ending ending{set_last_applied(run.caller, options_), options_.dry_run};
     if (!printed_) return pass_on(printed_);
     return ending;
   }
@@ -99,6 +85,7 @@ class SetLastApplied : public LastAppliedCommand {
     if (printed_) printed_ = printer_->finish(output);
   }
 
+  LastAppliedOptions options_;
   OutcomePrinter::Style style_;
   std::optional<OutcomePrinter> printer_;
   std::string dry_run_;

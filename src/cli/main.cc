@@ -5,6 +5,7 @@
 
 #include "cli/arguments.h"
 #include "cli/help.h"
+#include "cli/verbs.h"
 #include "report/finding_text.h"
 
 namespace kfast::cli {
@@ -28,7 +29,7 @@ Result<int> dispatch(std::vector<std::string> arguments, Console& console, int& 
   if (!*verb) {
     const bool wants_help = arguments.empty() || arguments[0] == "--help" || arguments[0] == "-h";
     if (!wants_help) return fail("there is no command, such as apply; see kfast --help");
-    console.out.write(overview(usages));
+    console.out.write(overview(usages, console.out.width()));
     return 0;
   }
   const Usage& usage = usages[**verb];
@@ -36,7 +37,7 @@ Result<int> dispatch(std::vector<std::string> arguments, Console& console, int& 
   const Result<bool> parsed = parse_arguments(arguments, usage);
   if (!parsed) return pass_on(parsed);
   if (*parsed) return commands[**verb]->run(console);
-  console.out.write(help_for(usage));
+  console.out.write(help_for(usage, usages, console.out.width()));
   return 0;
 }
 

@@ -20,11 +20,6 @@ std::string roff_flag(const Flag& flag) {
   return fmt::format(".TP\n.B \"{}\"\n{}\n", roff(synopsis_of(flag)), roff(flag.help));
 }
 
-// Those from --namespace on, which every command for a cluster has.
-std::vector<Flag>::const_iterator first_global(const std::vector<Flag>& flags) {
-  return std::ranges::find(flags, "namespace", &Flag::name);
-}
-
 }  // namespace
 
 std::string man_page(std::span<const Usage> usages) {
@@ -34,20 +29,20 @@ std::string man_page(std::span<const Usage> usages) {
       "command\n[\\fIflags\\fR]\n.br\n"
       ".B kubectl fast\n.I command\n[\\fIflags\\fR]\n.SH COMMANDS\n",
       KFAST_VERSION, kTagline);
-  std::string globals;
+  std::string shared;
   for (const Usage& usage : usages) {
     page += fmt::format(".SS \"kfast {} {}\"\n{}.\n.PP\n.EX\n", roff(usage.name), roff(usage.arguments_name),
                         roff(usage.summary));
     for (const std::string_view line : split(usage.examples, '\n')) page += roff(line) + "\n";
     page += ".EE\n";
-    const std::vector<Flag> flags = offered_flags(usage);
-    const auto global = first_global(flags);
-    for (auto flag = flags.begin(); flag != global; ++flag) page += roff_flag(*flag);
-    if (global != flags.end()) page += ".PP\nIt also takes the cluster flags.\n";
-    if (!globals.empty()) continue;
-    for (auto flag = global; flag != flags.end(); ++flag) globals += roff_flag(*flag);
+    std::string cluster_flags;
+    for (const Flag& flag : offered_flags(usage))
+      (flag.is_for_cluster ? cluster_flags : page) += roff_flag(flag);
+    if (cluster_flags.empty()) continue;
+    page += ".PP\nIt also takes the cluster flags.\n";
+    shared = cluster_flags;
   }
-  return page + ".SH CLUSTER FLAGS\n" + globals +
+  return page + ".SH CLUSTER FLAGS\n" + shared +
          ".SH EXIT STATUS\n0 on success. apply and delete give 1 for any error. diff gives 1 for a "
          "difference, and\n"
          "validate and node\\-check for an invalid input; these three give 2 if they could not run.\n"

@@ -11,7 +11,7 @@ class ExportSchemasCommand : public ClusterCommand {
             "Save a cluster's schemas for validate --schemas",
             "kfast schemas export --context production schemas/\n"
             "kfast validate --schemas schemas/ manifests/",
-            with_global_flags({}),
+            cluster_flags(),
             &folders_,
             "DIR"};
   }
@@ -20,8 +20,7 @@ class ExportSchemasCommand : public ClusterCommand {
   Result<Ending> execute(const Run& run) override {
     if (folders_.size() != 1)
       return fail("name one folder to export to, as in: kfast schemas export schemas/");
-    return Ending{
-        export_schemas(folders_[0], run.connection, run.observer, run.stop, run.warnings_as_errors)};
+    return Ending{export_schemas(run.caller, folders_[0])};
   }
 
   std::vector<std::string> folders_;

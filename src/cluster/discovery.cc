@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "schema/release.h"
 
 namespace kfast {
 namespace {
@@ -10,10 +11,6 @@ namespace {
 constexpr std::string_view kAggregatedOrPlain =
     "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,"
     "application/json;g=apidiscovery.k8s.io;v=v2beta1;as=APIGroupDiscoveryList,application/json";
-
-std::string api_version_of(const std::string& group, const std::string& version) {
-  return Resource{group, version}.api_version();
-}
 
 std::vector<std::string> short_names_of(Value resource) {
   std::vector<std::string> names;
@@ -106,6 +103,16 @@ std::set<std::string> Discovery::groups() const {
 std::string Discovery::outage_of(std::string_view group) const {
   const auto outage = outages_.find(group);
   return outage == outages_.end() ? "" : fmt::format("the API {} is unavailable: {}", group, outage->second);
+}
+
+Task<std::optional<int>> get_minor_version(Client& client) {
+  const Answer<JsonDocument> version = co_await get_json(client, "/version");
+  if (!version) co_return std::nullopt;
+  // A server that emulates an older release says so in these fields only.
+  const std::string_view emulated = (*version)["emulationMinor"].text();
+  const Result<int> minor =
+      parse_minor_version(fmt::format("1.{}", emulated.empty() ? (*version)["minor"].text() : emulated));
+  co_return minor ? std::optional(*minor) : std::nullopt;
 }
 
 }  // namespace kfast

@@ -35,4 +35,7 @@ class Discovery {
   std::map<std::string, std::string, std::less<>> outages_;
 };
 
+/// The x of the server's version 1.x; nothing if it does not tell.
+Task<std::optional<int>> get_minor_version(Client& client);
+
 }  // namespace kfast

@@ -1,7 +1,6 @@
 #include "cluster/openapi.h"
 
 #include "base/text.h"
-#include "schema/builtin.h"
 #include "schema/bundle.h"
 
 namespace kfast {
@@ -38,16 +37,6 @@ Result<JsonDocument> OpenApi::parse(std::string text) {
   Result<JsonDocument> document = JsonDocument::parse(std::move(text));
   if (document && !(*document)["components"].is_map()) return fail("the answer is not an OpenAPI document");
   return document;
-}
-
-Task<std::optional<int>> get_minor_version(Client& client) {
-  const Answer<JsonDocument> version = co_await get_json(client, "/version");
-  if (!version) co_return std::nullopt;
-  // A server that emulates an older release says so in these fields only.
-  const std::string_view emulated = (*version)["emulationMinor"].text();
-  const Result<int> minor =
-      parse_minor_version(fmt::format("1.{}", emulated.empty() ? (*version)["minor"].text() : emulated));
-  co_return minor ? std::optional(*minor) : std::nullopt;
 }
 
 }  // namespace kfast

@@ -28,7 +28,4 @@ class OpenApi {
   Answer<JsonDocument> index_;
 };
 
-/// The x of the server's version 1.x; nothing if it does not tell.
-Task<std::optional<int>> get_minor_version(Client& client);
-
 }  // namespace kfast

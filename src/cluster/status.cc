@@ -41,7 +41,6 @@ Refusal Refusal::of(const Response& response) {
   const Result<JsonDocument> status = JsonDocument::parse(response.body);
   Refusal refusal{response.status};
   if (status && (*status)["kind"].text() == "Status") {
-    refusal.reason = (*status)["reason"].text();
     refusal.message = without_quoted_values((*status)["message"].text(), kLongestValue);
     for (const Value cause : (*status)["details"]["causes"].items()) {
       refusal.causes.push_back({std::string(cause["field"].text()), std::string(cause["message"].text())});

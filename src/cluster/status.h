@@ -15,7 +15,7 @@ struct Refusal {
   };
 
   int status = 0;  ///< 0 if there was no whole answer.
-  std::string reason;
+
   /// Without the copy of the whole object that the server puts into some messages.
   std::string message;
   std::vector<Cause> causes;

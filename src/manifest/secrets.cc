@@ -4,7 +4,7 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
-#include "manifest/annotations.h"
+#include "manifest/metadata.h"
 #include "value/edit.h"
 #include "value/json_writer.h"
 

@@ -31,7 +31,7 @@ Result<TextStream> TextStream::open(const InputFile& file, const Fetcher& fetch,
                                     const std::stop_token& stop) {
   using Kind = InputFile::Kind;
   if (file.kind == Kind::url || file.kind == Kind::kustomization) {
-    auto bytes = file.kind == Kind::url ? fetch(file.path) : build_kustomization(file);
+    auto bytes = file.kind == Kind::url ? fetch(file.path, stop) : build_kustomization(file);
     if (!bytes) return pass_on(bytes);
     return TextStream(std::move(*bytes));
   }

@@ -11,7 +11,7 @@
 namespace kfast {
 
 /// Downloads a URL.
-using Fetcher = std::function<Result<std::string>(const std::string& url)>;
+using Fetcher = std::function<Result<std::string>(const std::string& url, const std::stop_token& stop)>;
 
 /// An input as UTF-8 with LF line ends and no byte order mark, however it was saved.
 class TextStream {

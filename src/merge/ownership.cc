@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "manifest/annotations.h"
+#include "manifest/metadata.h"
 #include "value/json_reader.h"
 #include "value/json_writer.h"
 

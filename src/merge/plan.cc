@@ -1,7 +1,7 @@
 #include "merge/plan.h"
 
 #include "base/text.h"
-#include "manifest/annotations.h"
+#include "manifest/metadata.h"
 #include "manifest/secrets.h"
 #include "merge/merge_patch.h"
 #include "merge/ownership.h"
@@ -12,9 +12,6 @@
 
 namespace kfast {
 namespace {
-
-// The server's limit for all of an object's annotations, keys included.
-constexpr std::size_t kMostAnnotationBytes = 256 << 10;
 
 // kubectl always leaves an annotations map behind, so that those of others are never deleted as a whole.
 Value without_last_applied(Arena& arena, Value manifest) {
@@ -147,7 +144,7 @@ class Planner {
     plan_ = {.is_oversized = true};
     const Value marked = with_annotation(arena_, bare, kServerSideMark, Value::of_string("true"));
     // As on a client-side create, a null means no more than leaving the field out.
-    Value manifest = with(arena_, without_nulls(arena_, marked), {"metadata", "managedFields"}, {});
+    Value manifest = without_managed_fields(arena_, without_nulls(arena_, marked));
     // The server removes a key only if it was applied under `data`.
     manifest = with_string_data_encoded(arena_, manifest);
     return server_side(

@@ -5,7 +5,7 @@
 #include "node/kubelet_reader.h"
 #include "node/rules.h"
 #include "node/swap_limit.h"
-#include "schema/builtin.h"
+#include "schema/release.h"
 
 namespace kfast::node {
 namespace {
@@ -41,17 +41,6 @@ void prefer(std::vector<const Kubelet*>& kubelets, bool (*is_wanted)(const Kubel
 
 bool expects_swap(const Kubelet* kubelet) {
   return !kubelet->fail_swap_on.flag(true) || kubelet->lets_pods_swap();
-}
-
-Verdict verdict_on(const Object* object, std::vector<Finding> findings) {
-  using enum Verdict::Status;
-  const bool has_error = std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
-  if (object == nullptr) return {has_error ? invalid : valid, {}, "", "", std::move(findings)};
-  const bool is_checked = configures_kubelet(*object) || has_pod(*object);
-  return {has_error    ? invalid
-          : is_checked ? valid
-                       : skipped,
-          object->location(), std::string(object->kind), std::string(object->name()), std::move(findings)};
 }
 
 class NodeCheck {
@@ -184,27 +173,14 @@ class NodeCheck {
     return tables;
   }
 
-  [[nodiscard]] std::vector<Verdict> verdicts() const {
-    std::vector<Verdict> all;
-    auto remark = manifests_.remarks.begin();
-    for (std::size_t index = 0; index <= manifests_.objects.size(); ++index) {
-      std::vector<Finding> findings;
-      for (; remark != manifests_.remarks.end() && remark->objects_before == index; ++remark) {
-        if (remark->finding.severity == Severity::error) {
-          all.push_back({Verdict::Status::invalid, remark->finding.location, "", "", {remark->finding}});
-        } else {
-          findings.push_back(remark->finding);
-        }
-      }
-      if (index == manifests_.objects.size()) break;
-      const Object& object = manifests_.objects[index];
-      for (Finding& finding : findings_.about(&object)) findings.push_back(std::move(finding));
-      all.push_back(verdict_on(&object, std::move(findings)));
-    }
-    if (host_) {
-      all.push_back(verdict_on(nullptr, findings_.about(nullptr)));
-      all.back().location.file = target_.root;
-    }
+  [[nodiscard]] Verdicts verdicts() const {
+    Verdicts all{target_.warnings_as_errors};
+    all.add_all(manifests_.objects, manifests_.remarks,
+                [&](const Object& object, std::vector<Finding>& findings) {
+                  for (Finding& finding : findings_.about(&object)) findings.push_back(std::move(finding));
+                  return configures_kubelet(object) || has_pod(object);
+                });
+    if (host_) all.add({target_.root}, findings_.about(nullptr));
     return all;
   }
 

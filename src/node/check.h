@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "base/result.h"
-#include "kfast/validate.h"
 #include "manifest/reader.h"
 #include "node/swap_table.h"
+#include "validate/verdicts.h"
 
 namespace kfast::node {
 
@@ -18,11 +18,12 @@ struct Target {
   std::optional<int> minor;
   std::optional<std::int64_t> memory;  ///< In bytes.
   std::optional<std::int64_t> swap;
+  bool warnings_as_errors = false;
 };
 
 struct Report {
   /// One for each object and each fault in the input, in order, and then one for the host.
-  std::vector<Verdict> verdicts;
+  Verdicts verdicts;
   std::vector<SwapTable> swap_tables;
 };
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "node/kubelet_reader.h"
-#include "schema/builtin.h"
+#include "schema/release.h"
 
 namespace kfast::node {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "manifest/metadata.h"
 #include "value/edit.h"
 #include "value/json_reader.h"
 #include "value/json_writer.h"
@@ -18,6 +19,8 @@ std::string_view to_string(Outcome::Action action) {
 }
 
 Result<OutcomePrinter> OutcomePrinter::create(Style style) {
+  if (!style.template_text.empty())
+    style.format = (style.format.empty() ? "go-template" : style.format) + "=" + style.template_text;
   OutcomePrinter printer(std::move(style));
   const auto [name, argument] = cut(printer.style_.format, '=');
   if (is_one_of(printer.style_.format, {"", "name", "json", "yaml"})) return printer;
@@ -78,9 +81,8 @@ Result<> OutcomePrinter::print_objects(Output& output, std::span<const std::stri
   std::vector<Value> shown;
   for (const Value object : parsed->root().items()) {
     // kubectl lets a template see them regardless.
-    shown.push_back(style_.shows_managed_fields || template_
-                        ? object
-                        : with(arena, object, {"metadata", "managedFields"}, {}));
+    shown.push_back(style_.shows_managed_fields || template_ ? object
+                                                             : without_managed_fields(arena, object));
   }
   const Value items = Value::of_list(arena, shown);
   const Value root = shown.size() == 1 ? shown[0]

@@ -16,7 +16,8 @@ std::string_view to_string(Outcome::Action action);
 class OutcomePrinter {
  public:
   struct Style {
-    std::string format;  ///< What `-o` takes; empty for a line with a word.
+    std::string format;         ///< What `-o` takes; empty for a line with a word.
+    std::string template_text;  ///< For a format that is given without one.
     DryRun dry_run = DryRun::none;
     bool is_server_side = false;
     bool is_forced_deletion = false;

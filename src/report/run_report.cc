@@ -3,9 +3,9 @@
 #include <array>
 
 #include "base/text.h"
+#include "report/finding_json.h"
 #include "report/finding_text.h"
 #include "report/outcome_printer.h"
-#include "report/verdict_writer.h"
 #include "value/json_writer.h"
 
 namespace kfast {

@@ -2,9 +2,21 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "report/outcome_printer.h"
 
 namespace kfast {
+
+namespace {
+
+std::string fitted(std::string text, std::size_t width) {
+  if (text.size() < width) return text;
+  std::size_t end = std::max<std::size_t>(width, 4) - 4;
+  while (end > 0 && is_continuation_byte(text[end])) --end;
+  return text.replace(end, std::string::npos, "...");
+}
+
+}  // namespace
 
 void StatusLine::show(const Progress& progress) {
   using namespace std::chrono_literals;
@@ -16,7 +28,7 @@ void StatusLine::show(const Progress& progress) {
   std::string text = fmt::format("{} of {} done", progress.done, progress.total);
   if (is_waiting) text += "; waiting for " + join(progress.awaited, ", ");
   // A line that wraps could not be erased.
-  output_.write("\r\x1b[K" + shortened(printable(text), std::max<std::size_t>(output_.width(), 8) - 5));
+  output_.write("\r\x1b[K" + fitted(printable(text), output_.width()));
   output_.flush();
   is_shown_ = true;
   drawn_ = Clock::now();
@@ -28,7 +40,7 @@ void StatusLine::clear() {
   output_.flush();
 }
 
-void StatusLine::summarise(bool is_dry_run) {
+void StatusLine::summarise(bool is_dry_run, bool has_succeeded) {
   clear();
   if (!output_.is_terminal() || counts_.empty()) return;
   std::vector<std::string> parts;
@@ -36,6 +48,8 @@ void StatusLine::summarise(bool is_dry_run) {
     parts.push_back(output_.paint(action == Outcome::Action::failed ? Colour::red : Colour::bold,
                                   fmt::format("{} {}", count, to_string(action))));
   }
+  if (!has_succeeded && !counts_.contains(Outcome::Action::failed))
+    parts.push_back(output_.paint(Colour::red, "but the run failed"));
   output_.write(fmt::format("{} in {:.1f} s{}\n", join(parts, ", "),
                             std::chrono::duration<double>(Clock::now() - started_).count(),
                             is_dry_run ? " (dry run)" : ""));

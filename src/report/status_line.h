@@ -19,7 +19,7 @@ class StatusLine {
   void clear();
 
   void count(Outcome::Action action) { ++counts_[action]; }
-  void summarise(bool is_dry_run);
+  void summarise(bool is_dry_run, bool has_succeeded);
 
  private:
   Output& output_;

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
-#include "report/verdict_writer.h"
+#include "report/finding_json.h"
 #include "value/json_writer.h"
 
 namespace kfast {

@@ -5,7 +5,6 @@
 
 #include "kfast/validate.h"
 #include "report/output.h"
-#include "value/edit.h"
 
 namespace kfast {
 
@@ -28,11 +27,5 @@ std::unique_ptr<VerdictWriter> make_json_writer(Output& output, std::string more
 std::unique_ptr<VerdictWriter> make_junit_writer(Output& output);
 std::unique_ptr<VerdictWriter> make_sarif_writer(Output& output);
 std::unique_ptr<VerdictWriter> make_github_writer(Output& output);
-
-/// The members that stand for a location in every JSON format of ours. They refer to `location`.
-MapBuilder location_json(const Location& location);
-
-/// The same for a whole finding.
-Value finding_json(Arena& arena, const Finding& finding);
 
 }  // namespace kfast

@@ -1,3 +1,4 @@
+#include "report/finding_json.h"
 #include "report/finding_text.h"
 #include "report/verdict_writer.h"
 #include "value/json_writer.h"
@@ -38,24 +39,6 @@ class JsonVerdicts : public VerdictWriter {
 
 std::unique_ptr<VerdictWriter> make_json_writer(Output& output, std::string more_members) {
   return std::make_unique<JsonVerdicts>(output, std::move(more_members));
-}
-
-MapBuilder location_json(const Location& location) {
-  return MapBuilder()
-      .add("file", location.file)
-      .add("line", Value::of_integer(location.line))
-      .add("column", Value::of_integer(location.column));
-}
-
-Value finding_json(Arena& arena, const Finding& finding) {
-  return location_json(finding.location)
-      .add("severity", to_string(finding.severity))
-      .add("kind", finding.kind)
-      .add("name", finding.name)
-      .add("field", finding.field)
-      .add("message", finding.message)
-      .add("hint", finding.hint)
-      .build(arena);
 }
 
 }  // namespace kfast

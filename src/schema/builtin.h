@@ -4,13 +4,10 @@
 #include <vector>
 
 #include "base/result.h"
+#include "schema/release.h"
 #include "value/json_reader.h"
 
 namespace kfast {
-
-/// The Kubernetes releases, 1.x, whose schemas and rules are built in.
-constexpr int kOldestMinor = 30;
-constexpr int kNewestMinor = 34;
 
 /// The bundle of the built-in release nearest to `minor`, as JSON.
 std::string_view builtin_text(int minor);
@@ -42,8 +39,5 @@ class BuiltinBundle {
   TreeBuilder builder_{arena_};
   JsonReader reader_;
 };
-
-/// The x of `1.x`, `v1.x.y` or `v1.x.y-vendor`.
-Result<int> parse_minor_version(std::string_view version);
 
 }  // namespace kfast

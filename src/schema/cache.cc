@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "schema/resource.h"
 #include "value/edit.h"
 
 namespace kfast {
@@ -11,7 +12,7 @@ constexpr std::string_view kObjectMeta = "io.k8s.apimachinery.pkg.apis.meta.v1.O
 constexpr std::string_view kGroupVersionKind = "x-kubernetes-group-version-kind";
 
 std::string kind_key(std::string_view group, std::string_view version, std::string_view kind) {
-  return fmt::format("{}{}{} {}", group, group.empty() ? "" : "/", version, kind);
+  return fmt::format("{} {}", api_version_of(group, version), kind);
 }
 
 }  // namespace

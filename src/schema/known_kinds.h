@@ -1,8 +1,8 @@
 #pragma once
 
-#include "schema/builtin.h"
 #include "schema/bundle.h"
 #include "schema/cache.h"
+#include "schema/release.h"
 #include "schema/resource.h"
 
 namespace kfast {

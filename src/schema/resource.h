@@ -9,6 +9,11 @@
 
 namespace kfast {
 
+/// `apps/v1`, or `v1` for the core group.
+inline std::string api_version_of(std::string_view group, std::string_view version) {
+  return std::string(group).append(group.empty() ? "" : "/").append(version);
+}
+
 /// A kind in one version, as the server's URLs name it.
 struct Resource {
   std::string group;
@@ -20,7 +25,7 @@ struct Resource {
   std::vector<std::string> short_names;
   bool is_served = true;  ///< False if only a CRD in the input has it.
 
-  [[nodiscard]] std::string api_version() const { return group.empty() ? version : group + "/" + version; }
+  [[nodiscard]] std::string api_version() const { return api_version_of(group, version); }
   /// `Deployment.apps`, or `Service`.
   [[nodiscard]] std::string group_kind() const { return group.empty() ? kind : kind + "." + group; }
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <functional>
 #include "base/text.h"
 #include "validate/judge.h"
 #include "validate/unknown_kind.h"
@@ -11,7 +12,8 @@ namespace {
 
 bool names_kind(const std::vector<std::string>& list, const Object& object) {
   return std::ranges::any_of(list, [&](const std::string& entry) {
-    return entry == object.kind || entry == fmt::format("{}/{}", object.api_version, object.kind);
+    return is_one_of(to_lower(entry), {to_lower(object.kind),
+                                       to_lower(fmt::format("{}/{}", object.api_version, object.kind))});
   });
 }
 
@@ -21,22 +23,10 @@ class BatchJudge {
 
   bool waits_for_crd(const Object& object) { return kind_of(object).may_have_crd; }
 
-  Judged run(const Batch& batch) && {
-    auto remark = batch.remarks.begin();
-    for (std::size_t index = 0; index <= batch.objects.size(); ++index) {
-      std::vector<Finding> warnings;
-      for (; remark != batch.remarks.end() && remark->objects_before == index; ++remark) {
-        if (remark->finding.severity == Severity::error) {
-          ++judged_.counts.invalid;
-          judged_.verdicts.push_back(
-              {Verdict::Status::invalid, remark->finding.location, "", "", {remark->finding}});
-        } else {
-          warnings.push_back(remark->finding);
-        }
-      }
-      if (index < batch.objects.size()) judge(batch.objects[index], std::move(warnings));
-    }
-    return std::move(judged_);
+  Verdicts run(const Batch& batch) {
+    Verdicts verdicts{options_.warnings_as_errors, options_.every_verdict};
+    verdicts.add_all(batch.objects, batch.remarks, std::bind_front(&BatchJudge::judge, this));
+    return verdicts;
   }
 
  private:
@@ -69,7 +59,7 @@ class BatchJudge {
     return kind;
   }
 
-  void judge(const Object& object, std::vector<Finding> findings) {
+  bool judge(const Object& object, std::vector<Finding>& findings) {
     const Kind& kind = kind_of(object);
     if (kind.is_skipped) {
       findings.clear();
@@ -81,41 +71,27 @@ class BatchJudge {
     } else {
       for (Finding& finding : kind.judge->check(object, object.root)) findings.push_back(std::move(finding));
     }
-    bool is_invalid = false;
-    for (Finding& finding : findings) {
-      if (options_.warnings_as_errors && finding.severity == Severity::warning)
-        finding.severity = Severity::error;
-      is_invalid = is_invalid || finding.severity == Severity::error;
-    }
-    using enum Verdict::Status;
-    ++(kind.is_skipped ? judged_.counts.skipped : is_invalid ? judged_.counts.invalid : judged_.counts.valid);
-    if (findings.empty() && !options_.every_verdict) return;
-    judged_.verdicts.push_back({kind.is_skipped ? skipped
-                                : is_invalid    ? invalid
-                                                : valid,
-                                object.location(), std::string(object.kind), std::string(object.name()),
-                                std::move(findings)});
+    return !kind.is_skipped;
   }
 
   KnownKinds& known_;
   const ValidateOptions& options_;
   std::vector<Kind> kinds_;
-  Judged judged_;
 };
 
 }  // namespace
 
-Judged judge_batch(const Batch& batch, KnownKinds& known, const ValidateOptions& options) {
+Verdicts judge_batch(const Batch& batch, KnownKinds& known, const ValidateOptions& options) {
   return BatchJudge(known, options).run(batch);
 }
 
-std::optional<Judged> judge_builtin_batch(const Batch& batch, KnownKinds& known,
-                                          const ValidateOptions& options) {
+std::optional<Verdicts> judge_builtin_batch(const Batch& batch, KnownKinds& known,
+                                            const ValidateOptions& options) {
   BatchJudge judge(known, options);
   if (std::ranges::any_of(batch.objects, [&](const Object& object) { return judge.waits_for_crd(object); })) {
     return std::nullopt;
   }
-  return std::move(judge).run(batch);
+  return judge.run(batch);
 }
 
 }  // namespace kfast

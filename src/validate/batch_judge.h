@@ -6,19 +6,15 @@
 #include "kfast/validate.h"
 #include "manifest/batch.h"
 #include "schema/known_kinds.h"
+#include "validate/verdicts.h"
 
 namespace kfast {
 
-struct Judged {
-  ValidateSummary counts;
-  std::vector<Verdict> verdicts;
-};
-
 /// Judges each object by its kind. Many threads may call it while nothing is added to `known`.
-Judged judge_batch(const Batch& batch, KnownKinds& known, const ValidateOptions& options);
+Verdicts judge_batch(const Batch& batch, KnownKinds& known, const ValidateOptions& options);
 
 /// The same, or nothing if the batch has an object that a CRD further on could define.
-std::optional<Judged> judge_builtin_batch(const Batch& batch, KnownKinds& known,
-                                          const ValidateOptions& options);
+std::optional<Verdicts> judge_builtin_batch(const Batch& batch, KnownKinds& known,
+                                            const ValidateOptions& options);
 
 }  // namespace kfast

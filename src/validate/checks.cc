@@ -48,6 +48,16 @@ bool require_text(const Field& field, const TextRule& rule) {
   return require(field) && check_text(field, rule);
 }
 
+bool check_most_bytes(const Field& field, std::size_t most) {
+  if (field.text().size() > most) field.reject("is longer than {} bytes", most);
+  return field.text().size() <= most;
+}
+
+bool check_one_line(const Field& field) {
+  if (has_line_break(field.text())) field.reject("must be one line");
+  return !has_line_break(field.text());
+}
+
 bool check_most_items(const Field& field, std::size_t most) {
   if (field.size() > most) field.reject("has {} items, and at most {} are allowed", field.size(), most);
   return field.size() <= most;

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/names.h"
+#include "base/text.h"
 #include "validate/field.h"
 #include "value/quantities.h"
 
@@ -33,6 +34,11 @@ constexpr TextRule kKindName{is_kind_name,
                              "at most 63 letters, digits and inner dashes, with a letter first"};
 constexpr TextRule kPathSegment{is_path_segment, "free of '/' and '%', and not '.' or '..'"};
 
+/// Between its first and last visible characters.
+inline bool has_line_break(std::string_view text) {
+  return trim(text).find_first_of("\r\n") != std::string_view::npos;
+}
+
 /// Set, and not an empty string or list. An empty map passes.
 bool require(const Field& field);
 
@@ -58,6 +64,9 @@ bool check_one_of_if_set(const Field& field, std::initializer_list<std::string_v
 /// `require`, and then `check_text`.
 bool require_text(const Field& field, const TextRule& rule);
 
+bool check_most_bytes(const Field& field, std::size_t most);
+
+bool check_one_line(const Field& field);
 /// For a list or a map.
 bool check_most_items(const Field& field, std::size_t most);
 

@@ -36,10 +36,22 @@ bool Problems::has_errors() const {
 }
 
 void Field::report(Severity severity, std::string message, std::string hint) const {
+  add({.severity = severity, .message = std::move(message), .hint = std::move(hint)});
+}
+
+void Field::report_unknown(Severity severity, std::string hint) const {
+  add({.severity = severity,
+       .message = severity == Severity::error ? "unknown field" : "unknown field, which the server drops",
+       .hint = std::move(hint),
+       .is_unknown_field = true});
+}
+
+void Field::add(Problem problem) const {
+  const bool is_error = problem.severity == Severity::error;
   std::vector<Problem>& problems = problems_->problems_;
-  if (severity == Severity::error) ++problems_->errors_;
-  if (problems.size() >= kMostProblems && (severity != Severity::error || problems_->has_errors())) return;
-  Problem problem{.severity = severity, .message = std::move(message), .hint = std::move(hint)};
+  if (is_error) ++problems_->errors_;
+  if (problems.size() >= kMostProblems && (!is_error || problems_->has_errors())) return;
+
   trace_path(problems_->root_, nearest_, problem);
   if (problem.field.starts_with('.')) problem.field.erase(0, 1);
   if (is_missing()) append_key(problem.field, missing_key_);

@@ -22,6 +22,7 @@ struct Problem {
   std::uint32_t offset = kNoOffset;
   std::string message;
   std::string hint;
+  bool is_unknown_field = false;
 };
 
 /// What is wrong with one tree. Checks carry no path along: it is found by searching the tree, and
@@ -86,6 +87,8 @@ class Field {
     report(Severity::error, fmt::format(format, std::forward<Args>(args)...));
   }
   [[gnu::cold]] void report(Severity severity, std::string message, std::string hint = {}) const;
+  /// The same for a key that the schema lacks, which `--validate` may excuse.
+  [[gnu::cold]] void report_unknown(Severity severity, std::string hint) const;
   /// In the whole tree. For a check that makes sense only if the one before it found nothing.
   [[nodiscard]] std::size_t errors_so_far() const { return problems_->errors_; }
 
@@ -93,6 +96,7 @@ class Field {
   friend class Problems;
 
   Field(Problems* problems, const Value* value) : problems_(problems), nearest_(value) {}
+  void add(Problem problem) const;
   [[nodiscard]] bool is_missing() const { return missing_key_.data() != nullptr; }
 
   Problems* problems_;

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "schema/builtin.h"
+#include "schema/release.h"
+#include "validate/custom/decoding.h"
 #include "validate/custom/resource_judge.h"
 #include "validate/types.h"
 
@@ -24,6 +25,21 @@ void forgive_old_problems(Problems& problems, std::size_t first, const rules::Ki
   all.erase(std::remove_if(all.begin() + static_cast<std::ptrdiff_t>(first), all.end(), is_old), all.end());
 }
 
+std::vector<Finding> as_findings(Problems& problems, const Object& manifest, Leniency leniency) {
+  std::vector<Finding> findings;
+  for (Problem& problem : problems.all()) {
+    const Validation validation = problem.is_unknown_field ? leniency.unknown_fields : leniency.others;
+    if (validation == Validation::ignore) continue;
+    if (validation == Validation::warn) problem.severity = std::min(problem.severity, Severity::warning);
+    findings.push_back(
+        manifest.quoting_finding(problem.severity, problem.field, problem.message, problem.offset));
+    findings.back().hint = std::move(problem.hint);
+  }
+  std::ranges::stable_sort(
+      findings, {}, [](const Finding& one) { return std::pair(one.location.line, one.location.column); });
+  return findings;
+}
+
 }  // namespace
 
 Judge::Judge(const Resource& resource, const KindSchema& schema, int minor)
@@ -33,7 +49,8 @@ Judge::Judge(const Resource& resource, const KindSchema& schema, int minor)
       metadata_demands_(rules::builtin_metadata_demands(resource.group, resource.kind, minor)),
       minor_(minor) {}
 
-std::vector<Finding> Judge::check(const Object& manifest, Value candidate, Value live) const {
+std::vector<Finding> Judge::check(const Object& manifest, Value candidate, Value live,
+                                  Leniency leniency) const {
   Problems problems(candidate);
   if (schema_.is_custom) {
     problems.all() = custom::check_resource(candidate, live, resource_, schema_, minor_);
@@ -41,15 +58,17 @@ std::vector<Finding> Judge::check(const Object& manifest, Value candidate, Value
     check_builtin(problems, manifest.api_version, live);
   }
 
-  std::vector<Finding> findings;
-  for (Problem& problem : problems.all()) {
-    findings.push_back(
-        manifest.quoting_finding(problem.severity, problem.field, problem.message, problem.offset));
-    findings.back().hint = std::move(problem.hint);
+  return as_findings(problems, manifest, leniency);
+}
+
+std::vector<Finding> Judge::check_decoding(const Object& manifest, Leniency leniency) const {
+  Problems problems(manifest.root);
+  if (schema_.is_custom) {
+    custom::check_decoding(problems.root(), custom::Shape::of_kind(schema_), *schema_.metadata);
+  } else {
+    check_types(problems.root(), *schema_.root);
   }
-  std::ranges::stable_sort(
-      findings, {}, [](const Finding& one) { return std::pair(one.location.line, one.location.column); });
-  return findings;
+  return as_findings(problems, manifest, leniency);
 }
 
 void Judge::check_builtin(Problems& problems, std::string_view api_version, Value live) const {

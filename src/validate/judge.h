@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "kfast/apply.h"
 #include "manifest/object.h"
 #include "schema/cache.h"
 #include "schema/resource.h"
@@ -9,6 +10,12 @@
 #include "validate/rules.h"
 
 namespace kfast {
+
+/// How gravely findings count, as `--validate` has it.
+struct Leniency {
+  Validation unknown_fields = Validation::strict;
+  Validation others = Validation::strict;
+};
 
 /// Says what the server would refuse in objects of one kind. Safe to share between threads.
 class Judge {
@@ -19,7 +26,10 @@ class Judge {
 
   /// `candidate` is what the server would be asked to store: the manifest itself, or on an update
   /// `live` with the manifest's changes. The findings come in the order of the file.
-  [[nodiscard]] std::vector<Finding> check(const Object& manifest, Value candidate, Value live = {}) const;
+  [[nodiscard]] std::vector<Finding> check(const Object& manifest, Value candidate, Value live = {},
+                                           Leniency leniency = {}) const;
+  /// Only what keeps the server from reading the manifest: wrong types, and unknown fields.
+  [[nodiscard]] std::vector<Finding> check_decoding(const Object& manifest, Leniency leniency) const;
 
  private:
   void check_builtin(Problems& problems, std::string_view api_version, Value live) const;

@@ -1,6 +1,7 @@
 #include "validate/metadata.h"
 
 #include "base/text.h"
+#include "manifest/metadata.h"
 #include "validate/comparisons.h"
 
 namespace kfast::rules {
@@ -57,13 +58,13 @@ void check_labels(const Field& labels) {
 }
 
 void check_annotations(const Field& annotations) {
-  constexpr std::size_t kMostBytes = 256 << 10;
   std::size_t bytes = 0;
   for (const auto [key, value] : annotations.entries()) {
     if (!holds_in_lower_case(is_qualified_name, key)) check_text(value, key, kQualifiedName);
     bytes += key.size() + value.text().size();
   }
-  if (bytes > kMostBytes) annotations.reject("take {} bytes, and at most {} are allowed", bytes, kMostBytes);
+  if (bytes > kMostAnnotationBytes)
+    annotations.reject("take {} bytes, and at most {} are allowed", bytes, kMostAnnotationBytes);
 }
 
 void check_label_selector(const Field& selector) {

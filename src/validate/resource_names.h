@@ -7,11 +7,11 @@
 // The names of resources such as `cpu` or `example.com/gpu`, and amounts of them.
 namespace kfast::rules {
 
-/// Kubernetes' own: without a domain, or in one that ends in kubernetes.io.
-bool is_native_resource(std::string_view name);
-
-/// Someone else's, such as a device plugin's. These come in whole units.
-bool is_extended_resource(std::string_view name);
+/// The size of a page follows.
+constexpr std::string_view kHugePages = "hugepages-";
+constexpr bool is_huge_pages(std::string_view name) { return name.starts_with(kHugePages); }
+/// cpu, memory or ephemeral-storage.
+bool is_compute_resource(std::string_view name);
 
 /// Whether a request may be below the limit.
 bool may_overcommit(std::string_view name);

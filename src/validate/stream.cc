@@ -50,12 +50,12 @@ class StreamValidation {
         .run();
     for (const Value crd : crds_) known_.add_crd(crd);
     if (summary_.error.empty()) {
-      Pipeline<Chunk, Judged>([this] { return next_spooled(); },
-                              [this](Chunk chunk) {
-                                return judge_batch(parse_chunk(std::move(chunk), selector_), known_,
-                                                   options_);
-                              },
-                              [this](const Judged& judged) { deliver(judged); })
+      Pipeline<Chunk, Verdicts>([this] { return next_spooled(); },
+                                [this](Chunk chunk) {
+                                  return judge_batch(parse_chunk(std::move(chunk), selector_), known_,
+                                                     options_);
+                                },
+                                [this](const Verdicts& judged) { deliver(judged); })
           .run();
     }
     if (summary_.error.empty()) summary_.error = unreadable_;
@@ -67,7 +67,7 @@ class StreamValidation {
   struct Glance {
     Chunk chunk;  // Without its text if that went to the batch.
     Batch batch;
-    std::optional<Judged> judged;
+    std::optional<Verdicts> judged;
   };
 
   std::optional<Chunk> next_readable(ChunkReader& chunks) {
@@ -104,11 +104,11 @@ class StreamValidation {
     return std::move(chunk).value_or(std::nullopt);
   }
 
-  void deliver(const Judged& judged) {
+  void deliver(const Verdicts& judged) {
     summary_.valid += judged.counts.valid;
     summary_.invalid += judged.counts.invalid;
     summary_.skipped += judged.counts.skipped;
-    for (const Verdict& verdict : judged.verdicts) on_verdict_(verdict);
+    for (const Verdict& verdict : judged.kept) on_verdict_(verdict);
   }
 
   const Selector& selector_;

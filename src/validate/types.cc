@@ -119,9 +119,7 @@ void reject_unknown_field(const Field& field, std::string_view key, const Schema
     for (const Property& property : parent->properties) names.push_back(property.name);
   }
 
-  field.report(severity,
-               severity == Severity::error ? "unknown field" : "unknown field, which the server drops",
-               did_you_mean(key, names));
+  field.report_unknown(severity, did_you_mean(key, names));
 }
 
 void reject_type(const Field& field, std::string_view expected) {

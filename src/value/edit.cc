@@ -1,4 +1,5 @@
 #include "value/edit.h"
+#include <algorithm>
 
 namespace kfast {
 namespace {
@@ -36,6 +37,14 @@ Value without_nulls(Arena& arena, Value value) {
     if (!member.value.is_null()) kept.add(member.key, without_nulls(arena, member.value));
   }
   return kept.build(arena).at_offset(value.offset());
+}
+
+Value with_nulls_as_text(Arena& arena, Value map) {
+  if (std::ranges::none_of(map.members(), &Value::is_null, &Member::value)) return map;
+  MapBuilder texts;
+  for (const auto& [key, value] : map.members())
+    texts.add(key, value.is_null() ? Value::of_string("") : value);
+  return texts.build(arena).at_offset(map.offset());
 }
 
 Value deep_copy(Arena& arena, Value value) {

@@ -35,6 +35,8 @@ Value with(Arena& arena, Value map, std::initializer_list<std::string_view> path
 /// Without map entries that are null, at any depth.
 Value without_nulls(Arena& arena, Value value);
 
+/// A map with empty text for each value that is null, as the server reads a map of strings.
+Value with_nulls_as_text(Arena& arena, Value map);
 /// A copy that refers to nothing outside `arena`, and has no offsets.
 Value deep_copy(Arena& arena, Value value);
 

@@ -38,6 +38,19 @@ std::size_t append_special(std::string& out, std::string_view text) {
   return std::max<std::size_t>(size, 1);
 }
 
+// Invalid UTF-8 becomes U+FFFD.
+void append_json_string(std::string& out, std::string_view text) {
+  out += '"';
+  while (true) {
+    std::size_t plain = 0;
+    while (plain < text.size() && kStandsForItself[static_cast<unsigned char>(text[plain])]) ++plain;
+    out.append(text.data(), plain);
+    if (plain == text.size()) break;
+    text.remove_prefix(plain + append_special(out, text.substr(plain)));
+  }
+  out += '"';
+}
+
 class JsonWriter {
  public:
   explicit JsonWriter(int step) : step_(step) {}
@@ -106,18 +119,6 @@ std::string to_json(Value value) { return JsonWriter(0).finish(value, 0); }
 
 std::string to_indented_json(Value value, int depth, int step) {
   return JsonWriter(step).finish(value, depth);
-}
-
-void append_json_string(std::string& out, std::string_view text) {
-  out += '"';
-  while (true) {
-    std::size_t plain = 0;
-    while (plain < text.size() && kStandsForItself[static_cast<unsigned char>(text[plain])]) ++plain;
-    out.append(text.data(), plain);
-    if (plain == text.size()) break;
-    text.remove_prefix(plain + append_special(out, text.substr(plain)));
-  }
-  out += '"';
 }
 
 std::string format_real(double number) {

@@ -14,9 +14,6 @@ std::string to_json(Value value);
 /// Indented by `step` spaces a level, as if it stood `depth` levels deep. No newline ends it.
 std::string to_indented_json(Value value, int depth = 0, int step = 4);
 
-/// Appends a quoted string. Invalid UTF-8 becomes U+FFFD.
-void append_json_string(std::string& out, std::string_view text);
-
 /// The shortest digits that read back the same, with an exponent below 1e-6 and from 1e21.
 std::string format_real(double number);
 

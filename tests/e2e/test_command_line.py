@@ -28,7 +28,7 @@ def test_flags_in_kubectls_spellings(work, line):
         ("aply -f a.yaml", 1, "did you mean apply?"),
         ("apply --dryrun=client", 1, "did you mean --dry-run?"),
         ("apply --dry-run=both", 1, "none, client, server"),
-        ("apply --record -f a.yaml", 1, "does not have kubectl's --record"),
+        ("apply --record -f a.yaml", 1, "does not have --record"),
         ("apply -o go-template={{.}} -f a.yaml", 1, "does not have the output format"),
         ("apply a.yaml", 1, "name files with -f"),
         ("apply -f a.yaml -f gone.yaml", 1, '"gone.yaml" does not exist'),

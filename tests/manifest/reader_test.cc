@@ -10,7 +10,7 @@ namespace {
 // Each object as `line name` and each remark as `line:column message`, objects first.
 std::string read_all(const std::string& bytes, std::string_view selector = "") {
   ChunkReader chunks({{InputFile::Kind::url, "http://files/app.yaml"}},
-                     [&](const std::string&) { return bytes; });
+                     [&](const std::string&, const std::stop_token&) { return bytes; });
   const Manifests manifests =
       read_manifests(chunks, Selector::parse(selector).value(), AfterFault::stop_at_syntax_error);
   std::vector<std::string> parts;

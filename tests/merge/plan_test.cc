@@ -1,6 +1,6 @@
 #include "merge/plan.h"
 
-#include "manifest/annotations.h"
+#include "manifest/metadata.h"
 #include "merge/ownership.h"
 #include "schema/known_kinds.h"
 #include "support/trees.h"

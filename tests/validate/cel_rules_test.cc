@@ -1,9 +1,10 @@
-#include "validate/cel_rules.h"
+#include "validate/custom/cel_rules.h"
 
 #include <array>
 
 #include "base/text.h"
 #include "support/trees.h"
+#include "validate/crd/schemas.h"
 
 namespace kfast {
 namespace {
@@ -37,7 +38,7 @@ std::string cel_declaration_verdict(const std::string& schema, int minor = 34, b
   Trees trees;
   const Value root = schema_with_v(trees, schema);
   Problems problems(root);
-  check_cel_declarations(problems.root(), minor, is_stored ? root : Value());
+  rules::crd::check_cel_declarations(problems.root(), minor, is_stored ? root : Value());
   return cel_report(problems);
 }
 

@@ -31,8 +31,7 @@ void check_validation(const Field& validation, const ExpressionScope& scope) {
   if (!validation["messageExpression"].is_empty()) scope.check_message(validation["messageExpression"]);
   const Field message = validation["message"];
   if (!message.is_empty() && trim(message.text()).empty()) message.reject("is blank");
-  if (trim(message.text()).find_first_of("\r\n") != std::string_view::npos)
-    message.reject("must be one line");
+  check_one_line(message);
   check_one_of_if_set(validation["reason"], {"Forbidden", "Invalid", "RequestEntityTooLarge"});
 }
 

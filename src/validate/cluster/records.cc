@@ -5,13 +5,6 @@
 #include "validate/comparisons.h"
 
 namespace kfast::rules::cluster {
-namespace {
-
-void check_most_bytes(const Field& field, std::size_t most) {
-  if (field.text().size() > most) field.reject("is longer than {} bytes", most);
-}
-
-}  // namespace
 
 void check_lease(const Subject& lease) {
   check_at_least(lease.object["spec"]["leaseDurationSeconds"], 1);

@@ -15,11 +15,6 @@ std::int64_t system_priority(std::string_view name) {
                                              : 0;
 }
 
-std::optional<Identity> identify_toleration(Value toleration) {
-  return Identity{{toleration["key"].text(), toleration["operator"].text(), toleration["value"].text(),
-                   toleration["effect"].text()}};
-}
-
 }  // namespace
 
 void check_priority_class(const Subject& priority) {
@@ -47,7 +42,8 @@ void check_runtime_class(const Subject& runtime) {
   require_text(runtime.object["handler"], kDnsLabel);
   const Field scheduling = runtime.object["scheduling"];
   check_labels(scheduling["nodeSelector"]);
-  check_unique(scheduling["tolerations"], "key, operator, value and effect", identify_toleration);
+  check_unique(scheduling["tolerations"], "key, operator, value and effect",
+               [](Value one) { return std::optional(pod::toleration_identity(one)); });
   pod::check_tolerations(scheduling["tolerations"]);
   pod::check_overhead(runtime.object["overhead"]["podFixed"]);
 }

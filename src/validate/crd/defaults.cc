@@ -1,6 +1,6 @@
-#include "validate/cel_rules.h"
-#include "validate/cel_schema.h"
 #include "validate/crd/schemas.h"
+#include "validate/custom/cel_rules.h"
+#include "validate/custom/cel_schema.h"
 #include "validate/custom/decoding.h"
 #include "validate/custom/extensions.h"
 #include "validate/custom/keywords.h"

@@ -6,7 +6,7 @@
 // The rules for a version's `openAPIV3Schema`.
 namespace kfast::rules::crd {
 
-/// All of them but those for CEL. Says whether the schema passed.
+/// All but those for CEL. Says whether the schema passed.
 bool check_schema(const Field& root, const Subject& crd);
 
 /// With `status` as a subresource, the root may say nothing that ties it to the other fields.
@@ -27,5 +27,9 @@ void check_collection_keywords(const Field& schema);
 
 /// Whether the server tells this value of a keyword from none.
 bool is_given(std::string_view keyword, Value value);
+
+/// Reports what a server of version 1.`minor` would refuse in the rules of a CRD's `openAPIV3Schema`: all
+/// their fields, their syntax and types, and their estimated cost. On an update, `old_crd` is the live CRD.
+void check_cel_declarations(const Field& schema, int minor, Value old_crd = {});
 
 }  // namespace kfast::rules::crd

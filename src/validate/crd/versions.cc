@@ -1,10 +1,9 @@
 #include "base/text.h"
 #include "cel/pattern.h"
-#include "validate/cel_rules.h"
-#include "validate/cel_schema.h"
 #include "validate/comparisons.h"
 #include "validate/crd/kinds.h"
 #include "validate/crd/schemas.h"
+#include "validate/custom/cel_schema.h"
 
 namespace kfast::rules::crd {
 namespace {
@@ -39,7 +38,7 @@ void check_scale_paths(const Field& scale) {
 // Its type has no fields, which the API's schema cannot tell from having any.
 void check_status_switch(const Field& status) {
   for (const auto [key, field] : status.entries()) {
-    field.report(Severity::error, "unknown field", "write status: {}");
+    field.report_unknown(Severity::error, "write status: {}");
   }
 }
 

@@ -12,13 +12,6 @@ bool is_zero_value(Value value) {
                            : value.size() == 0 && !value.is_number() && !value.is_bool();
 }
 
-Value with_nulls_as_text(Arena& arena, Value map) {
-  MapBuilder texts;
-  for (const auto& [key, value] : map.members())
-    texts.add(key, value.is_null() ? Value::of_string("") : value);
-  return map.is_map() ? texts.build(arena).at_offset(map.offset()) : map;
-}
-
 // Metadata passes through the server's own type, which keeps no empty fields.
 Value stored_metadata(Arena& arena, Value metadata) {
   if (metadata.is_null()) return Value::empty_map();

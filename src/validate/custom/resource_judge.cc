@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "validate/cel_rules.h"
+#include "validate/custom/cel_rules.h"
 #include "validate/custom/decoding.h"
 #include "validate/custom/defaults.h"
 #include "validate/custom/extensions.h"

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "validate/pod/parts.h"
+#include "validate/resource_names.h"
 
 namespace kfast::rules::pod {
 namespace {
@@ -95,7 +96,7 @@ void check_resource_reference(const Field& reference, bool is_in_volume) {
   if (is_in_volume) require(reference["containerName"]);
   if (!require(field)) return;
   if (is_one_of(bound, {"limits", "requests"}) &&
-      (is_one_of(resource, {"cpu", "memory", "ephemeral-storage"}) || resource.starts_with("hugepages-"))) {
+      (is_compute_resource(resource) || is_huge_pages(resource))) {
     return check_divisor(reference["divisor"], resource);
   }
   field.reject("must be limits.NAME or requests.NAME for cpu, memory, ephemeral-storage or hugepages-SIZE");

@@ -80,6 +80,11 @@ void check_affinity(const Field& affinity, const Pod& pod) {
   }
 }
 
+Identity toleration_identity(Value toleration) {
+  return {{toleration["key"].text(), toleration["operator"].text(), toleration["value"].text(),
+           toleration["effect"].text()}};
+}
+
 void check_tolerations(const Field& tolerations) {
   for (const Field toleration : tolerations.items()) {
     const Field test = toleration["operator"];

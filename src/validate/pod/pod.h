@@ -1,5 +1,6 @@
 #pragma once
 
+#include "validate/comparisons.h"
 #include "validate/rules.h"
 
 // The pod spec, wherever it is embedded.
@@ -11,7 +12,8 @@ void check_template(const Field& pod_template, const Subject& owner, Value claim
 /// Only the labels and annotations of a PodTemplateSpec.
 void check_template_metadata(const Field& pod_template, const Subject& owner);
 
-// A RuntimeClass has these two as well.
+// A RuntimeClass has these too.
+Identity toleration_identity(Value toleration);
 void check_tolerations(const Field& tolerations);
 void check_overhead(const Field& overhead);
 

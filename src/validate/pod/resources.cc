@@ -9,8 +9,6 @@
 namespace kfast::rules::pod {
 namespace {
 
-constexpr std::string_view kHugePages = "hugepages-";
-
 // The server keeps amounts in thousandths, rounded away from zero.
 Quantity::Nanos amount_of(Value value) {
   constexpr std::int64_t kNanosPerMilli = 1'000'000;
@@ -31,7 +29,7 @@ bool fills_whole_pages(std::string_view name, Value amount) {
 void check_amount(std::string_view name, const Field& field) {
   check_resource_amount(field, name);
   if (!check_container_resource_name(field, name)) return;
-  if (name.starts_with(kHugePages) && !fills_whole_pages(name, field.value())) {
+  if (is_huge_pages(name) && !fills_whole_pages(name, field.value())) {
     field.reject("must be a multiple of the page size in its name");
   }
 }
@@ -42,7 +40,7 @@ bool has_cpu_or_memory(Value amounts) { return amounts["cpu"].exists() || amount
 void check_limits(const Field& limits, bool requests_cpu_or_memory) {
   for (const auto [name, limit] : limits.entries()) {
     check_amount(name, limit);
-    if (name.starts_with(kHugePages) && !requests_cpu_or_memory && !has_cpu_or_memory(limits.value())) {
+    if (is_huge_pages(name) && !requests_cpu_or_memory && !has_cpu_or_memory(limits.value())) {
       limit.reject("needs a request or a limit for cpu or memory beside it");
     }
   }
@@ -111,8 +109,7 @@ void check_covers(const Field& amount, std::optional<Quantity::Nanos> total, std
 }
 
 void check_pod_limit(std::string_view name, const Field& limit, const Pod& pod) {
-  if (name.starts_with(kHugePages))
-    return check_covers(limit, containers_total(pod, "limits", name), "limits");
+  if (is_huge_pages(name)) return check_covers(limit, containers_total(pod, "limits", name), "limits");
   // A Pod's own request defaults to that of its containers.
   if (pod.is_pod && !pod.spec["resources"]["requests"].value()[name].exists()) {
     check_covers(limit, containers_total(pod, "requests", name), "requests");
@@ -149,7 +146,7 @@ void check_pod_resources(const Field& resources, const Pod& pod) {
   check_limits(limits, gains_requests || has_cpu_or_memory(requests.value()));
   for (const Field& amounts : {requests, limits}) {
     for (const auto [name, amount] : amounts.entries()) {
-      if (!is_cpu_or_memory(name) && !name.starts_with(kHugePages)) {
+      if (!is_cpu_or_memory(name) && !is_huge_pages(name)) {
         amount.reject("is not allowed for a whole pod: only cpu, memory and hugepages-SIZE are");
       }
     }

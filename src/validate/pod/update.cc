@@ -27,13 +27,10 @@ bool may_be_restored(Value toleration) {
 }
 
 void check_tolerations_only_grow(const Field& tolerations, Value old) {
-  const auto identity_of = [](Value one) {
-    return Identity{{one["key"].text(), one["operator"].text(), one["value"].text(), one["effect"].text()}};
-  };
   SeenIdentities kept;
-  for (const Value toleration : tolerations.value().items()) kept.is_new(identity_of(toleration));
+  for (const Value toleration : tolerations.value().items()) kept.is_new(toleration_identity(toleration));
   for (const Value toleration : old.items()) {
-    if (!may_be_restored(toleration) && kept.is_new(identity_of(toleration))) {
+    if (!may_be_restored(toleration) && kept.is_new(toleration_identity(toleration))) {
       return tolerations.reject("can only gain items in a live Pod, or change their tolerationSeconds");
     }
   }

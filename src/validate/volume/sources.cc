@@ -142,10 +142,8 @@ void check_iscsi(const Field& source, const SourcePlace& place) {
 }
 
 void check_quobyte(const Field& source, const SourcePlace& /*place*/) {
-  constexpr std::size_t kLongestTenant = 64;
   check_text(source["registry"], {is_host_and_port_list, "host:port pairs, separated by commas"});
-  if (source["tenant"].text().size() > kLongestTenant)
-    source["tenant"].reject("is longer than {} bytes", kLongestTenant);
+  check_most_bytes(source["tenant"], 64);
 }
 
 void check_storage_os(const Field& source, const SourcePlace& place) {

@@ -99,7 +99,7 @@ void check_success_policy(const Field& policy, std::int64_t completions) {
     const Field indexes = rule["succeededIndexes"];
     const Field count = rule["succeededCount"];
     if (!indexes.is_set() && !count.is_set()) rule.reject("needs succeededIndexes or succeededCount");
-    if (indexes.text().size() > kLongestIndexes) indexes.reject("is longer than {} bytes", kLongestIndexes);
+    check_most_bytes(indexes, kLongestIndexes);
     const std::optional<std::int64_t> most =
         indexes.is_set() ? count_indexes(indexes.text(), completions) : completions;
     if (most) {

@@ -3,7 +3,7 @@
 
 #include "cel/program.h"
 #include "fuzz/target.h"
-#include "validate/cel_schema.h"
+#include "validate/custom/cel_schema.h"
 #include "value/json_reader.h"
 
 namespace kfast {

@@ -1,4 +1,4 @@
-#include "validate/cel_schema.h"
+#include "validate/custom/cel_schema.h"
 
 #include <array>
 
@@ -61,8 +61,7 @@ class TypeMaker {
     const std::string_view order = schema["x-kubernetes-list-type"].text();
     if (order == "set") list.order = cel::Type::Order::set;
     if (order == "map") list.order = cel::Type::Order::keyed;
-    for (const Value key : schema["x-kubernetes-list-map-keys"].items())
-      list.list_keys.emplace_back(key.text());
+    list.list_keys = schema["x-kubernetes-list-map-keys"].items();
     return list;
   }
 

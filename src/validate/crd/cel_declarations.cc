@@ -3,11 +3,11 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
-#include "validate/cel_rules.h"
-#include "validate/cel_schema.h"
 #include "validate/checks.h"
+#include "validate/crd/schemas.h"
+#include "validate/custom/cel_schema.h"
 
-namespace kfast {
+namespace kfast::rules::crd {
 namespace {
 
 constexpr double kMaxRuleEstimate = 1e7;
@@ -15,23 +15,18 @@ constexpr double kMaxSchemaEstimate = 1e8;
 constexpr std::string_view kCostHint =
     "bound the lists, maps and strings with maxItems, maxProperties and maxLength";
 
-bool has_line_break(std::string_view text) {
-  return trim(text).find_first_of("\r\n") != std::string_view::npos;
-}
-
 void check_rule_wording(const Field& rule, Value schema) {
   for (const std::string_view key : {"rule", "message", "messageExpression", "fieldPath"}) {
     const std::string_view text = rule[key].text();
     if (trim(text).empty() && (key == "rule" || !text.empty())) rule[key].reject("must not be blank");
   }
-  if (has_line_break(rule["message"].text())) rule["message"].reject("must be one line");
+  check_one_line(rule["message"]);
   if (has_line_break(rule["rule"].text()) && rule["message"].is_empty()) {
     rule["message"].reject("is required when the rule has several lines");
   }
   if (const Field reason = rule["reason"]; reason.is_set()) {
-    rules::check_one_of(
-        reason, reason.text(),
-        {"FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"});
+    check_one_of(reason, reason.text(),
+                 {"FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"});
   }
   const Field path = rule["fieldPath"];
   if (const auto keys = parse_field_path(path.text(), schema); !keys && !trim(path.text()).empty())
@@ -151,4 +146,4 @@ void check_cel_declarations(const Field& schema, int minor, Value old_crd) {
   if (has_cel_rules(schema.value())) DeclarationCheck(minor, old_crd).run(schema);
 }
 
-}  // namespace kfast
+}  // namespace kfast::rules::crd

@@ -23,8 +23,4 @@ class CelRules {
   std::shared_ptr<const Compiled> compiled_;  // Null if the schema has no rules.
 };
 
-/// Reports what a server of version 1.`minor` would refuse in the rules of a CRD's `openAPIV3Schema`: all
-/// their fields, their syntax and types, and their estimated cost. On an update, `old_crd` is the live CRD.
-void check_cel_declarations(const Field& schema, int minor, Value old_crd = {});
-
 }  // namespace kfast

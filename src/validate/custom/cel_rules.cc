@@ -1,10 +1,11 @@
-#include "validate/cel_rules.h"
+#include "validate/custom/cel_rules.h"
 
 #include <array>
 #include <map>
 
 #include "base/text.h"
-#include "validate/cel_schema.h"
+#include "validate/custom/cel_schema.h"
+#include "validate/custom/earlier.h"
 #include "value/json_writer.h"
 
 namespace kfast {
@@ -60,22 +61,17 @@ class EarlierItems {
  public:
   EarlierItems(Value old_list, const cel::Type& type) : type_(type) {
     if (type.order != cel::Type::Order::keyed) return;
-    for (const Value item : old_list.items()) by_key_.emplace(key_of(item), item);
+    for (const Value item : old_list.items())
+      by_key_.emplace(custom::identity_of(item, type_.list_keys), item);
   }
 
   [[nodiscard]] Value of(Value item) const {
-    const auto found = by_key_.empty() ? by_key_.end() : by_key_.find(key_of(item));
+    const auto found =
+        by_key_.empty() ? by_key_.end() : by_key_.find(custom::identity_of(item, type_.list_keys));
     return found == by_key_.end() ? Value() : found->second;
   }
 
  private:
-  [[nodiscard]] std::string key_of(Value item) const {
-    std::string key;
-    for (const std::string& name : type_.list_keys)
-      key += (item[name].exists() ? to_json(item[name]) : "") + ",";
-    return key;
-  }
-
   const cel::Type& type_;
   std::map<std::string, Value> by_key_;
 };

@@ -1,0 +1,81 @@
+#include "cli/shared_flags.h"
+
+#include "base/text.h"
+#include "base/time.h"
+
+namespace kfast::cli {
+
+Flags joined(std::initializer_list<Flags> lists) {
+  Flags all;
+  for (const Flags& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
+
+Flags input_flags(Input& input) {
+  return {
+      {"filename", 'f', &input.paths, "FILE", "A file, folder, glob or URL; - is stdin", "", true},
+      {"recursive", 'R', &input.recursive, "", "Also read the folders inside folders"},
+      {"kustomize", 'k', &input.kustomization, "DIR", "Build this folder with kustomize or kubectl"},
+      {"selector", 'l', &input.selector, "LABELS", "Keep only objects with these labels, as in app=web"},
+  };
+}
+
+Flags merging_flags(ApplyOptions& options) {
+  return {
+      {"field-manager", 0, &options.field_manager, "NAME", "Who owns the fields; kubectl's name by default"},
+      {"server-side", 0, &options.server_side, "", "Let the server do the merging"},
+      {"force-conflicts", 0, &options.force_conflicts, "",
+       "With --server-side, take fields from other managers"},
+      {"prune-allowlist", 0, &options.prune_allowlist, "KIND",
+       "With --prune, prune only these, as in core/v1/ConfigMap"},
+      {"applyset", 0, &options.applyset, "NAME", "With --prune, the Secret that keeps track of the input"},
+  };
+}
+
+Flags printing_flags(OutcomePrinter::Style& style) {
+  return {
+      {"output", 'o', &style.format, "name|json|yaml|jsonpath=TEXT|jsonpath-file=FILE",
+       "Print names alone, or the objects"},
+      {"template", 0, &style.template_text, "TEXT", "The template for -o jsonpath"},
+      {"allow-missing-template-keys", 0, &style.allows_missing_keys, "",
+       "Print nothing for a missing key; on by default"},
+      {"show-managed-fields", 0, &style.shows_managed_fields, "", "Keep managedFields in JSON and YAML"},
+  };
+}
+
+Flag dry_run_flag(std::string& choice) {
+  return {
+      "dry-run", 0, &choice, "none|client|server|true|false", "Write nothing: judge here, or ask the server",
+      "client"};
+}
+
+DryRun to_dry_run(std::string_view choice) {
+  return choice == "server"                      ? DryRun::server
+         : is_one_of(choice, {"client", "true"}) ? DryRun::client
+                                                 : DryRun::none;
+}
+
+Flag cascade_flag(std::string& choice) {
+  return {"cascade",
+          0,
+          &choice,
+          "background|foreground|orphan|true|false",
+          "What becomes of a deleted object's dependents",
+          "background"};
+}
+
+Deletion::Cascade to_cascade(std::string_view choice) {
+  using enum Deletion::Cascade;
+  return choice == "foreground" ? foreground : is_one_of(choice, {"orphan", "false"}) ? orphan : background;
+}
+
+Result<std::chrono::milliseconds> parse_timeout(std::string_view flag, const std::string& text) {
+  const auto duration = parse_duration(parse_integer(text) ? text + "s" : text);
+  if (!duration || duration->count() < 0)
+    return fail("{} takes a duration such as 30s or 5m, not \"{}\"", flag, text);
+  // Far enough from the end of the clock's range to be added to it.
+  return std::min<std::chrono::milliseconds>(std::chrono::ceil<std::chrono::milliseconds>(*duration),
+                                             std::chrono::hours(24 * 365));
+}
+
+}  // namespace kfast::cli

@@ -1,0 +1,28 @@
+#include "validate/verdicts.h"
+
+namespace kfast {
+
+void Verdicts::add(const Location& location, std::vector<Finding> findings) {
+  const Verdict::Status status = count(findings, true);
+  kept.push_back({status, location, "", "", std::move(findings)});
+}
+
+void Verdicts::add(const Object& object, std::vector<Finding> findings, bool is_checked) {
+  const Verdict::Status status = count(findings, is_checked);
+  if (findings.empty() && !keeps_all) return;
+  kept.push_back(
+      {status, object.location(), std::string(object.kind), std::string(object.name()), std::move(findings)});
+}
+
+Verdict::Status Verdicts::count(std::vector<Finding>& findings, bool is_checked) {
+  using enum Verdict::Status;
+  Verdict::Status status = is_checked ? valid : skipped;
+  for (Finding& finding : findings) {
+    if (warnings_as_errors && finding.severity == Severity::warning) finding.severity = Severity::error;
+    if (finding.severity == Severity::error) status = invalid;
+  }
+  ++(status == valid ? counts.valid : status == invalid ? counts.invalid : counts.skipped);
+  return status;
+}
+
+}  // namespace kfast

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kfast/validate.h"
+#include "manifest/batch.h"
+
+namespace kfast {
+
+/// Verdicts in input order, and how many there are of each sort.
+struct Verdicts {
+  bool warnings_as_errors = false;
+  /// Else one without findings is only counted, since working out its location takes time.
+  bool keeps_all = true;
+  ValidateSummary counts;
+  std::vector<Verdict> kept;
+
+  /// `judge(object, findings)` adds to what the reader found, and says whether it checked the object.
+  /// A fault in the input is a verdict of its own.
+  template <class JudgeOne>
+  void add_all(std::span<const Object> objects, std::span<const Batch::Remark> remarks, JudgeOne judge) {
+    for (std::size_t index = 0; index <= objects.size(); ++index) {
+      std::vector<Finding> findings;
+      for (; !remarks.empty() && remarks[0].objects_before == index; remarks = remarks.subspan(1)) {
+        const Finding& finding = remarks[0].finding;
+        finding.severity == Severity::error ? add(finding.location, {finding}) : findings.push_back(finding);
+      }
+      if (index == objects.size()) break;
+      const bool is_checked = judge(objects[index], findings);
+      add(objects[index], std::move(findings), is_checked);
+    }
+  }
+
+  /// For something that is no object.
+  void add(const Location& location, std::vector<Finding> findings);
+
+ private:
+  void add(const Object& object, std::vector<Finding> findings, bool is_checked);
+  Verdict::Status count(std::vector<Finding>& findings, bool is_checked);
+};
+
+}  // namespace kfast
