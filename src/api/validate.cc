@@ -56,7 +56,9 @@ Result<std::vector<InputFile>> files_to_validate(const ValidateOptions& options)
   if (!files) return files;
   for (const std::string& pattern : options.ignore_filename_patterns) {
     const RE2 expression(pattern, RE2::Quiet);
-    if (!expression.ok()) return fail("--ignore-filename-pattern: {}", expression.error());
+    if (!expression.ok())
+      return fail("--ignore-filename-pattern: {}; it takes a regular expression such as \\.json$, not a glob",
+                  expression.error());
     std::erase_if(*files, [&](const InputFile& file) { return RE2::PartialMatch(file.path, expression); });
   }
   return files;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "apply/advice.h"
 #include "apply/requests.h"
 #include "base/text.h"
 
@@ -30,7 +31,7 @@ Task<Result<>> Applier::run(
   if (job_.check_first) {
     co_await all_of(std::exchange(reading, {}));
     if (session_.ledger.has_found_fault())
-      result = fail("--check-first found faults, so nothing was written");
+      result = fail("--check-first found faults, so nothing was written; correct them and run again");
   }
   if (result) result = co_await before_writing();
   if (result) co_await run_stages(stages);
@@ -91,8 +92,7 @@ Task<> Applier::wait_for_new_schema(Item& item) {
     co_await preparer_.prepare(item);
     if (item.state != Item::State::planned || item.step.action == Plan::Action::nothing) co_return;
     const Response response = co_await session_.client->send(step_request(item, job_, true));
-    const std::string message = response.ok() ? "" : Refusal::of(response).message;
-    if (!contains(message, "unknown field") && !contains(message, "not declared in schema")) co_return;
+    if (response.ok() || !Refusal::of(response).names_unknown_field()) co_return;
     co_await session_.client->sleep(pause_before_round(round));
   }
 }
@@ -132,12 +132,20 @@ Task<> Applier::give_up_on(Item& item, const Refusal& refusal) {
     patience_.note_write(item);
   } else if (refusal.status == 404 && item.crd != nullptr && item.crd->was_absent && !item.crd->written_at) {
     session_.ledger.fail(
-        item, Ledger::finding(item, Severity::error,
-                              fmt::format("it needs {}, which has not been applied", item.crd->label())));
+        item, Ledger::error(item, fmt::format("it needs {}, which has not been applied", item.crd->label()),
+                            "correct that first"));
   } else if (is_field_conflict) {
-    Finding finding = Ledger::finding(item, Severity::error, refusal.message, refusal.field());
+    Finding finding = Ledger::finding(item, refusal);
+    // The server gives each field a line.
+    replace_all(finding.message, ":\n- ", ": ");
+    replace_all(finding.message, "\n- ", ", ");
+    replace_all(finding.message, "\n", "; ");
     finding.hint = job_.server_side ? "take these fields with --force-conflicts, or leave them out"
                                     : "--overwrite=false forbids taking them";
+    session_.ledger.fail(item, std::move(finding));
+  } else if (refusal.is_about_decoding()) {
+    Finding finding = Ledger::finding(item, refusal);
+    pin_down(finding, co_await preparer_.find_undecodable(item, refusal));
     session_.ledger.fail(item, std::move(finding));
   } else {
     session_.ledger.fail(item, refusal);

@@ -22,13 +22,16 @@ Result<> check_options(const ApplyJob& job) {
            {!job.subresource.empty() && !job.server_side, "--subresource needs --server-side"},
            {job.server_side && job.dry_run == DryRun::client,
             "--server-side cannot be used with --dry-run=client; use --dry-run=server"},
-           {job.force && job.server_side, "--force cannot be used with --server-side"},
-           {job.force && job.dry_run == DryRun::server, "--force cannot be used with --dry-run=server"},
-           {job.force && job.prune, "--force cannot be used with --prune"},
-           {job.all && has_selector, "--all cannot be used with -l"},
+           {job.force && job.server_side,
+            "--force cannot be used with --server-side; to take over fields, use --force-conflicts"},
+           {job.force && job.dry_run == DryRun::server,
+            "--force cannot be used with --dry-run=server; use --dry-run=client"},
+           {job.force && job.prune, "--force cannot be used with --prune; prune in a run of its own"},
+           {job.all && has_selector, "--all cannot be used with -l; keep one"},
            {has_set && !job.prune, "--applyset needs --prune"},
            {has_set && (job.all || has_selector || !job.prune_allowlist.empty()),
-            "--applyset cannot be used with --all, -l or --prune-allowlist"},
+            "--applyset cannot be used with --all, -l or --prune-allowlist, since the set says what to "
+            "prune"},
            {job.prune && !has_set && !job.is_diff && !job.all && !has_selector,
             "--prune needs -l, --applyset, or --all to prune all that was ever applied"},
            {job.prune && !has_set && !job.is_diff && job.server_side,
@@ -126,7 +129,10 @@ Result<> run_apply(Session& session, const ApplyJob& job) {
   if (Result<> opened = session.open(&job.input, needs); !opened) return opened;
   if (session.manifests.objects.empty()) {
     const bool is_explained = job.is_diff || !session.manifests.remarks.empty();
-    return is_explained ? Result<>() : fail("no objects passed to apply");
+    return is_explained ? Result<>()
+                        : fail("no objects passed to apply; {}", job.input.selector.empty()
+                                                                     ? "check that the input is not empty"
+                                                                     : "check that -l matches their labels");
   }
   session.learn_crds();
   resolve_objects(session);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "apply/advice.h"
 #include "apply/requests.h"
 #include "base/encoding.h"
 #include "base/names.h"
@@ -44,14 +45,14 @@ Task<Result<ApplySet>> ApplySet::open(Session& session, const ApplyJob& job) {
     const std::string path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/" +
                              encode_url_part(resource.plural + "." + resource.group);
     const Answer<JsonDocument> crd = co_await get_json(*session.client, path);
-    if (!crd) co_return fail("cannot read the CRD of the ApplySet's parent: {}", crd.error().message);
+    if (!crd) co_return refused("cannot read the CRD of the ApplySet's parent", crd.error());
     if ((*crd)["metadata"]["labels"][kParentType].text() != "true")
       co_return fail("{} cannot be an ApplySet's parent: its CRD lacks the label {}=true", resource.kind,
                      kParentType);
   }
   const Answer<JsonDocument> parent =
       co_await get_object(*session.client, set.parent_collection(), set.parent_name_);
-  if (!parent) co_return fail("cannot read the ApplySet's parent: {}", parent.error().message);
+  if (!parent) co_return refused("cannot read the ApplySet's parent", parent.error());
   if (is_custom && !parent->root().exists())
     co_return fail("the ApplySet's parent {} must be created first", job.applyset);
   if (parent->root().exists()) step = set.adopt(parent->root());
@@ -85,11 +86,14 @@ Result<> ApplySet::adopt(Value parent) {
   const std::string_view tooling = annotation(parent, kTooling).text();
   if (tooling.empty()) return fail("{} exists and is not an ApplySet's parent; choose another name", label);
   if (cut(tooling, '/').first != "kubectl")
-    return fail("the ApplySet {} belongs to another tool: {}", label, shortened(tooling, 80));
+    return fail("the ApplySet {} belongs to another tool: {}; choose another name", label,
+                shortened(tooling, 80));
   if (parent["metadata"]["labels"][kSetId].text() != id_)
-    return fail("the ApplySet {} must have the label {}={}", label, kSetId, id_);
+    return fail("the ApplySet {} must have the label {}={}; restore it, or choose another name", label,
+                kSetId, id_);
   if (!annotation(parent, kSetKinds).exists() && !annotation(parent, kOlderSetKinds).exists()) {
-    return fail("the ApplySet {} lacks the annotation {}", label, kSetKinds);
+    return fail("the ApplySet {} lacks the annotation {}; restore it, or choose another name", label,
+                kSetKinds);
   }
   parent_uid_ = parent["metadata"]["uid"].text();
   for (const std::string_view kind : split(annotation(parent, kSetKinds).text(), ','))
@@ -108,9 +112,10 @@ Result<> ApplySet::label_members() {
   for (Item* item : session_->ledger.open_items()) {
     const std::string where = fmt::format("{}: {}", to_string(item->object->location()), item->label());
     if (item->manifest["metadata"]["labels"][kPartOf].exists())
-      return fail("{} has the label {}, which only --applyset may set", where, kPartOf);
+      return fail("{} has the label {}, which only --applyset may set; remove it", where, kPartOf);
     if (item->collection() == parent_collection() && item->name == parent_name_)
-      return fail("{} is the ApplySet's parent, and cannot be a member too", where);
+      return fail("{} is the ApplySet's parent, and cannot be a member too; choose another name for the set",
+                  where);
     item->manifest = with(session_->arena, item->manifest, {"metadata", "labels", kPartOf}, id);
     for (Contents* contents : {&new_, &old_and_new_}) {
       contents->kinds.insert(item->resource->group_kind());
@@ -143,8 +148,7 @@ Task<Result<>> ApplySet::write_parent(const Contents& contents) {
   Request request =
       apply_request(parent_collection().path_of(parent_name_), to_json(parent), "kubectl-applyset", true);
   const Response response = co_await session_->client->send(std::move(request));
-  if (!response.ok())
-    co_return fail("cannot write the ApplySet's parent: {}", shortened(Refusal::of(response).message, 600));
+  if (!response.ok()) co_return refused("cannot write the ApplySet's parent", Refusal::of(response));
   co_return Result<>();
 }
 
@@ -158,7 +162,7 @@ Result<PruneScope> ApplySet::prune_scope() const {
     if (const Resource* resource = session_->known.resources.find_preferred(group, kind)) {
       scope.resources.push_back(resource);
     } else if (const std::string outage = session_->discovery->outage_of(group); !outage.empty()) {
-      return fail("nothing was pruned: {}", outage);
+      return fail("nothing was pruned: {}; check its APIService", outage);
     }
   }
   return scope;

@@ -31,7 +31,8 @@ Task<Result<std::string>> fetch_bundle(Session& session) {
       warn(fmt::format("no schemas for {}: {}", fetch.first, document.error().message));
     }
   }
-  if (documents.empty() || session.is_over()) co_return fail("the server gave no OpenAPI v3 documents");
+  if (documents.empty() || session.is_over())
+    co_return fail("the server gave no OpenAPI v3 documents; check that you may get /openapi/v3");
   co_return write_bundle(session.known.minor, session.known.resources, documents);
 }
 

@@ -20,8 +20,10 @@ Result<> add_named_items(Session& session, std::span<const std::string> words) {
     const auto [type, name] =
         shares_type ? std::pair<std::string_view, std::string_view>(words[0], word) : cut(word, '/');
     const Resource* resource = session.known.resources.find_by_any_name(type);
-    if (resource == nullptr) return fail("the server has no resource type \"{}\"", type);
-    if (name.empty() || !is_path_segment(name)) return fail("\"{}\" is not the name of an object", name);
+    if (resource == nullptr)
+      return fail("the server has no resource type \"{}\"; kubectl api-resources lists them", type);
+    if (name.empty() || !is_path_segment(name))
+      return fail("\"{}\" is not the name of an object; write it as in deployment/web", name);
     Item& item = session.ledger.add_item();
     item.resource = resource;
     item.name = name;
@@ -39,8 +41,8 @@ Task<> read_annotations(Session& session, bool may_lack_it) {
     item.after = annotation(live, kLastApplied).text();
     if (!live.exists()) {
       ledger.fail(item,
-                  Ledger::finding(item, Severity::error,
-                                  fmt::format("{} \"{}\" not found", item.resource->plural, item.name)));
+                  Ledger::error(item, fmt::format("{} \"{}\" not found", item.resource->plural, item.name),
+                                "check the name and the namespace, or apply it first"));
     } else if (item.after.empty() && !may_lack_it) {
       ledger.fail(item, Ledger::finding(item, Severity::error,
                                         "it has no last-applied-configuration annotation; set-last-applied "
@@ -95,7 +97,8 @@ RunSummary view_last_applied(const Caller& caller, const LastAppliedOptions& opt
 RunSummary set_last_applied(const Caller& caller, const LastAppliedOptions& options) {
   Session session(caller);
   Result<> result = open_and_read(session, options);
-  if (result && session.ledger.has_found_fault()) result = fail("no annotation was set");
+  if (result && session.ledger.has_found_fault())
+    result = fail("no annotation was set; correct the faults and run again");
   if (result) {
     const std::vector<Item*> items = session.ledger.open_items();
     // One at a time if an object is named twice, so that the last definition wins.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "apply/advice.h"
 #include "base/text.h"
 #include "manifest/secrets.h"
 
@@ -47,6 +48,19 @@ Finding Ledger::finding(const Item& item, Severity severity, std::string_view me
                        : item.object->quoting_finding(severity, "", text, offset);
 }
 
+Finding Ledger::error(const Item& item, std::string_view message, std::string_view hint) {
+  Finding made = finding(item, Severity::error, message);
+  made.hint = hint;
+  return made;
+}
+
+Finding Ledger::finding(const Item& item, const Refusal& refusal) {
+  const std::string doubt = refusal.may_have_landed ? "; the write may have gone through all the same" : "";
+  Finding made = finding(item, Severity::error, refusal.message + doubt, refusal.field());
+  made.hint = advice_for(refusal);
+  return made;
+}
+
 void Ledger::add_server_warnings(Item& item, const std::vector<std::string>& warnings) {
   for (const std::string& text : warnings) {
     if (server_warnings_.insert(text).second)
@@ -75,8 +89,7 @@ void Ledger::fail(Item& item, Finding error) {
 
 void Ledger::fail(Item& item, const Refusal& refusal) {
   if (refusal.is_abandoned) return abandon(item, refusal.may_have_landed);
-  const std::string doubt = refusal.may_have_landed ? "; the write may have gone through all the same" : "";
-  fail(item, finding(item, Severity::error, refusal.message + doubt, refusal.field()));
+  fail(item, finding(item, refusal));
 }
 
 void Ledger::abandon(Item& item, bool may_have_landed) {
@@ -133,7 +146,7 @@ bool Ledger::has_found_fault() const {
                              [&](const Item& item) { return std::ranges::any_of(item.findings, is_fault); });
 }
 
-void Ledger::close(const std::optional<Error>& cause, std::string_view deed) {
+void Ledger::close(const std::optional<Error>& cause, bool was_cut_short, std::string_view deed) {
   std::vector<const Item*> left;
   std::vector<const Item*> doubtful;
   for (Item* item : open_items()) {
@@ -143,9 +156,12 @@ void Ledger::close(const std::optional<Error>& cause, std::string_view deed) {
   tell_what_is_known();
   if (!cause) return;
   report({.message = cause->message});
+  // A run that was refused as a whole has said so.
+  if (!was_cut_short && std::ranges::all_of(items_, &Item::has_failed)) return;
   if (!left.empty()) {
     report({.message = fmt::format("{} of {} not {}: {}", left.size(), counted(items_.size(), "object"), deed,
-                                   list_of_labels(left))});
+                                   list_of_labels(left)),
+            .hint = was_cut_short ? "running again finishes the job" : ""});
   }
   if (!doubtful.empty()) {
     report({.message = fmt::format("{} may or may not have been {}: {}", counted(doubtful.size(), "object"),

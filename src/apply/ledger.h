@@ -25,6 +25,8 @@ class Ledger {
   /// A finding about an item, at the line of `field` if it has one.
   [[nodiscard]] static Finding finding(const Item& item, Severity severity, std::string_view message,
                                        std::string_view field = {});
+  [[nodiscard]] static Finding error(const Item& item, std::string_view message, std::string_view hint);
+  [[nodiscard]] static Finding finding(const Item& item, const Refusal& refusal);
   /// Each text once in a run.
   void add_server_warnings(Item& item, const std::vector<std::string>& warnings);
   void add_server_warning(const std::string& text);
@@ -41,7 +43,7 @@ class Ledger {
 
   /// Ends the run: gives up the open items for `cause`, and says which they are. `deed` is "applied" or
   /// "deleted".
-  void close(const std::optional<Error>& cause, std::string_view deed);
+  void close(const std::optional<Error>& cause, bool was_cut_short, std::string_view deed);
 
   [[nodiscard]] bool has_errors() const { return has_errors_; }
   [[nodiscard]] bool has_succeeded() const { return !has_errors_ && !(warnings_as_errors_ && has_warnings_); }

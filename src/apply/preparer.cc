@@ -115,6 +115,15 @@ Task<> Preparer::prepare(Item& item) {
   plan(item, {}, schema);
 }
 
+Task<std::vector<Finding>> Preparer::find_undecodable(const Item& item, const Refusal& refusal) {
+  const KindSchema* schema = co_await schemas_.load(item);
+  if (schema == nullptr) co_return std::vector<Finding>();
+  const Validation on = Validation::strict;
+  const Validation off = Validation::ignore;
+  const Leniency only_its_sort = refusal.names_unknown_field() ? Leniency{on, off} : Leniency{off, on};
+  co_return Judge(*item.resource, *schema, session_.known.minor).check_decoding(*item.object, only_its_sort);
+}
+
 bool Preparer::is_local(const Item& item) const {
   if (job_.dry_run != DryRun::server) return job_.dry_run == DryRun::client;
   const bool lacks_home = item.home != nullptr && item.home->was_absent;

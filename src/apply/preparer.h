@@ -3,6 +3,7 @@
 #include "apply/job.h"
 #include "apply/live_reads.h"
 #include "apply/schema_loader.h"
+#include "cluster/status.h"
 
 namespace kfast {
 
@@ -25,6 +26,9 @@ class Preparer {
   }
   /// The same for an item whose read ahead may still be under way.
   Task<> outdate_once_read(Item& item);
+
+  /// What in the manifest may have kept the server from reading it.
+  Task<std::vector<Finding>> find_undecodable(const Item& item, const Refusal& refusal);
 
  private:
   Task<> read_group(Group group);

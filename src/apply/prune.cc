@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "apply/advice.h"
 #include "apply/remover.h"
 #include "base/text.h"
 #include "manifest/metadata.h"
@@ -122,7 +123,8 @@ Task<Result<PruneScope>> plain_prune_scope(Session& session, const ApplyJob& job
   for (const Resource& name : wanted) {
     const Resource* resource = session.known.resources.find(name.api_version(), name.kind);
     if (resource == nullptr && !is_default)
-      co_return fail("--prune-allowlist: the server has no kind {} in {}", name.kind, name.api_version());
+      co_return fail("--prune-allowlist: the server has no kind {} in {}; kubectl api-resources lists them",
+                     name.kind, name.api_version());
     const bool reaches_past_namespace = is_default && resource != nullptr && !resource->is_namespaced &&
                                         !session.demanded_namespace().empty();
     if (resource != nullptr && !reaches_past_namespace) scope.resources.push_back(resource);
@@ -139,7 +141,7 @@ Task<Result<>> prune(Session& session, const ApplyJob& job, const PruneScope& sc
   const auto search_one = [&](std::size_t i) { return finder.search(searches[i]); };
   co_await for_each_index(searches.size(), session.concurrency(), search_one);
   for (const Search& search : searches) {
-    if (search.refusal) co_return fail("nothing was pruned: {}", shortened(search.refusal->message, 600));
+    if (search.refusal) co_return refused("nothing was pruned", *search.refusal);
   }
 
   std::set<std::string> seen;

@@ -24,7 +24,8 @@ class Remover {
         const bool are_gone = co_await wait_until_gone();
         if (!are_gone)
           co_return fail(
-              "the rest was left in place, since the finalizers of the custom resources may need it");
+              "the rest was left in place, since the finalizers of the custom resources may need it; delete "
+              "again once they are gone");
       }
       const auto remove_one = [&](std::size_t at) { return remove(*stage[at]); };
       co_await for_each_index(stage.size(), session_.concurrency(), remove_one);
@@ -62,8 +63,11 @@ class Remover {
       ledger_.conclude(item, Outcome::Action::unchanged);
     } else if (response.has_status(409) && !item.uid.empty() && contains(response.body, "UID")) {
       ledger_.fail(item,
-                   Ledger::finding(item, Severity::error,
-                                   "not pruned: another object has taken this name since it was listed"));
+                   Ledger::error(item, "not pruned: another object has taken this name since it was listed",
+                                 "run again to judge the new one"));
+    } else if (is_missing) {
+      ledger_.fail(item,
+                   Ledger::error(item, Refusal::of(response).message, "--ignore-not-found lets this pass"));
     } else {
       ledger_.fail(item, Refusal::of(response));
     }
@@ -98,8 +102,10 @@ class Remover {
     for (const auto& [index, names] : finalizers) {
       const std::string_view when = session_.is_over() ? "still there" : "timed out waiting for it to go";
       ledger_.report(
-          Ledger::finding(ledger_.items()[index], Severity::error,
-                          fmt::format("{}{}{}", when, names.empty() ? "" : "; its finalizers: ", names)));
+          Ledger::error(ledger_.items()[index],
+                        fmt::format("{}{}{}", when, names.empty() ? "" : "; its finalizers: ", names),
+                        names.empty() ? "allow it a longer --timeout"
+                                      : "check that their controllers run, or allow a longer --timeout"));
     }
     co_return finalizers.empty();
   }

@@ -79,7 +79,7 @@ class Resolver {
     item.resource = session_.known.resources.find(object.api_version, object.kind);
     if (item.resource == nullptr) {
       const std::string outage = session_.discovery ? session_.discovery->outage_of(object.group()) : "";
-      if (!outage.empty()) return object.finding(Severity::error, "", outage);
+      if (!outage.empty()) return object.finding(Severity::error, "", outage + "; check its APIService");
       return unknown_kind(object, session_.known.resources,
                           "install its CRD first, or add that to the input");
     }
@@ -96,7 +96,8 @@ class Resolver {
       if (!written.empty() && !demanded.empty() && written != demanded) {
         return object.quoting_finding(
             Severity::error, "metadata.namespace",
-            fmt::format("\"{}\" does not match the namespace \"{}\" given with -n", written, demanded));
+            fmt::format("\"{}\" does not match the namespace \"{}\" given with -n; leave out one of them",
+                        written, demanded));
       }
       item.namespace_name = written.empty() ? default_namespace_ : written;
     }

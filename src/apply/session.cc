@@ -87,7 +87,10 @@ std::string Session::default_namespace() const {
 }
 
 RunSummary Session::finish(const Result<>& result, std::string_view deed) {
-  ledger.close(is_over() ? client->failure() : result ? std::nullopt : std::optional(result.error()), deed);
+  ledger.close(is_over() ? client->failure()
+               : result  ? std::nullopt
+                         : std::optional(result.error()),
+               is_over(), deed);
   return {ledger.has_succeeded(), counters.by_name()};
 }
 

@@ -48,8 +48,8 @@ Task<> wait_until_ready(Session& session, SchemaLoader& schemas, std::chrono::mi
   for (const auto& [index, readiness] : unready) {
     const std::string_view verdict =
         readiness.state == Readiness::State::failed ? "will not become ready" : late;
-    ledger.report(Ledger::finding(ledger.items()[index], Severity::error,
-                                  fmt::format("{}: {}", verdict, readiness.reason)));
+    ledger.report(Ledger::error(ledger.items()[index], fmt::format("{}: {}", verdict, readiness.reason),
+                                "kubectl describe shows its events"));
   }
 }
 

@@ -80,8 +80,8 @@ void Writer::conclude_unsent(Item& item, const Doubt& doubt) {
     for (const Item* needed : {item.home, item.crd}) {
       if (needed != nullptr && needed->was_absent && needed->has_failed()) {
         return session_.ledger.fail(
-            item, Ledger::finding(item, Severity::error,
-                                  fmt::format("it needs {}, which failed", needed->label())));
+            item, Ledger::error(item, fmt::format("it needs {}, which failed", needed->label()),
+                                "correct that first"));
       }
     }
     ++local_count_;

@@ -160,7 +160,8 @@ std::optional<Clock::duration> Client::after_lost_contact(const Request& request
   // If not even reads get through, every other request would spend its tries in the same way. A write
   // may only have made the server's handler panic, which is that object's own fault.
   if (Clock::now() > *troubled_since_ + (request.method == "GET" ? 3s : kLongestOutage)) {
-    give_up({fmt::format("{} does not answer: {}", settings_.server.origin(), response.fault_text)});
+    give_up({fmt::format("{} does not answer: {}; check the network and the cluster",
+                         settings_.server.origin(), response.fault_text)});
   }
   return std::nullopt;
 }
@@ -177,7 +178,7 @@ std::optional<Clock::duration> Client::after_overload(const Request& request, co
                                     ? std::min<Clock::duration>(*response.retry_after, kLongestRetryAfter)
                                     : backoff(tries.in_vain + 1);
   if (Clock::now() > *troubled_since_ + kLongestOutage + delay) {
-    give_up({fmt::format("{} refuses every request: {}", settings_.server.origin(),
+    give_up({fmt::format("{} refuses every request: {}; run again once it is well", settings_.server.origin(),
                          Refusal::of(response).message)});
   }
   if (window_.is_narrowest() && (response.retry_after || response.status == 429)) window_.pause(delay);

@@ -27,8 +27,11 @@ Task<Result<>> Discovery::start() {
   const Answer<JsonDocument> groups = co_await std::move(asking_groups);
   if (client_.failure()) co_return tl::unexpected(*client_.failure());
   if (!core || !groups) {
-    co_return fail("cannot ask {}{} for its kinds: {}", client_.settings().server.origin(),
-                   client_.settings().server.path, shortened((core ? groups : core).error().message, 300));
+    const Url& server = client_.settings().server;
+    co_return fail("cannot ask {}{} for its kinds: {}; {}", server.origin(), server.path,
+                   shortened((core ? groups : core).error().message, 300),
+                   server.scheme == "http" ? "an API server's address starts with https://"
+                                           : "check the address and the user of the context");
   }
   take_root(core->root());
   take_root(groups->root());

@@ -56,12 +56,12 @@ Result<std::string> download(const std::string& url, const std::stop_token& stop
     curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
     if (code == CURLE_OK && status == 200) return text;
     if (code == CURLE_WRITE_ERROR)
-      return fail("{} is larger than the limit of {} MiB", name, kLargestDownload >> 20);
+      return fail("{} is larger than the limit of {} MiB; download it first", name, kLargestDownload >> 20);
     const bool may_pass =
         status >= 500 || code == CURLE_PARTIAL_FILE || code == CURLE_RECV_ERROR || code == CURLE_GOT_NOTHING;
     if (!may_pass || tries == kTries) {
       return fail(
-          "cannot download {}: {}", name,
+          "cannot download {}: {}; check the URL", name,
           code == CURLE_OK ? fmt::format("the server answered {}", status) : curl_easy_strerror(code));
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(250) * tries);

@@ -1,5 +1,6 @@
 #include "cluster/status.h"
 
+#include "base/scan.h"
 #include "base/text.h"
 #include "value/json_reader.h"
 
@@ -29,6 +30,14 @@ std::size_t size_of_quoted_value(std::string_view text) {
   return std::min(at, text.size());
 }
 
+// For a patch that it cannot read, the server first blames an object with no name and quotes all of it.
+std::string_view without_patch_preamble(std::string_view message) {
+  if (!take_prefix(message, R"( "" is invalid: patch: Invalid value: )")) return message;
+  take_first(message, size_of_quoted_value(message));
+  take_prefix(message, ": ");
+  return message;
+}
+
 }  // namespace
 
 Refusal Refusal::of(const Response& response) {
@@ -41,7 +50,8 @@ Refusal Refusal::of(const Response& response) {
   const Result<JsonDocument> status = JsonDocument::parse(response.body);
   Refusal refusal{response.status};
   if (status && (*status)["kind"].text() == "Status") {
-    refusal.message = without_quoted_values((*status)["message"].text(), kLongestValue);
+    refusal.message =
+        without_quoted_values(without_patch_preamble((*status)["message"].text()), kLongestValue);
     for (const Value cause : (*status)["details"]["causes"].items()) {
       refusal.causes.push_back({std::string(cause["field"].text()), std::string(cause["message"].text())});
     }
@@ -66,6 +76,16 @@ std::string Refusal::field() const {
 bool Refusal::is_webhook_failure() const {
   return status == 500 &&
          (contains(message, "failed calling webhook") || contains(message, "conversion webhook"));
+}
+
+bool Refusal::is_about_decoding() const {
+  return (status == 400 && contains(message, "cannot be handled as")) ||
+         (status == 422 && !causes.empty() && causes[0].field == "patch") ||
+         (status == 500 && message.starts_with("failed to create typed patch"));
+}
+
+bool Refusal::names_unknown_field() const {
+  return contains(message, "unknown field") || contains(message, "not declared in schema");
 }
 
 std::string field_named_in(std::string_view message) {

@@ -27,6 +27,9 @@ struct Refusal {
   /// The path of the first field that it blames, or empty.
   [[nodiscard]] std::string field() const;
   [[nodiscard]] bool is_webhook_failure() const;
+  /// The server could not read the manifest, for a wrong type or an unknown field.
+  [[nodiscard]] bool is_about_decoding() const;
+  [[nodiscard]] bool names_unknown_field() const;
 };
 
 /// The path in `unknown field "spec.x"` or `Go struct field DeploymentSpec.spec.x of`, or empty.

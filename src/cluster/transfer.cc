@@ -1,5 +1,6 @@
 #include "cluster/transfer.h"
 
+#include <system_error>
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -174,8 +175,13 @@ void Transfer::take_header(std::string_view line) {
 
 Response Transfer::end(CURLcode code) {
   response_.fault = fault_of(code, sends_ > 0);
-  if (code != CURLE_OK)
+  if (const int cause = static_cast<int>(info(CURLINFO_OS_ERRNO));
+      code == CURLE_COULDNT_CONNECT && cause != 0 && settings_.proxy.empty()) {
+    // libcurl would only name the address again.
+    response_.fault_text = to_lower(std::generic_category().message(cause));
+  } else if (code != CURLE_OK) {
     response_.fault_text = error_text_[0] == '\0' ? curl_easy_strerror(code) : error_text_.data();
+  }
   response_.may_have_landed = sends_ > (code == CURLE_OK && response_.status < 500 ? 1 : 0);
   return std::move(response_);
 }

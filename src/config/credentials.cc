@@ -35,7 +35,9 @@ Result<std::shared_ptr<const Identity>> Credentials::current() {
   add_impersonation(settings_.user.impersonation, identity->headers);
   for (const std::string& header : identity->headers) {
     if (!is_sound_header(header))
-      return fail("the value for {} is blank or has a control character", cut(header, ':').first);
+      return fail(
+          "the value for {} is blank or has a control character; correct the flag or the kubeconfig's user",
+          cut(header, ':').first);
   }
   return identity_ = std::make_shared<const Identity>(std::move(*identity));
 }
@@ -73,9 +75,10 @@ Result<Identity> Credentials::obtain() {
       due_ = Clock::now() + std::clamp<std::chrono::milliseconds>(*answer->lifetime, 1s, 24h);
   } else if (!user.token_file.empty()) {
     const Result<std::string> text = read_file(user.token_file);
-    if (!text && token.empty()) return fail("tokenFile: {}", text.error().message);
+    if (!text && token.empty())
+      return fail("tokenFile: {}; correct the kubeconfig's user", text.error().message);
     if (text) token = trim(*text);
-    if (token.empty()) return fail("tokenFile: {} is empty", user.token_file);
+    if (token.empty()) return fail("tokenFile: {} is empty; log in again", user.token_file);
     due_ = Clock::now() + 1min;
   }
   if (!token.empty()) {

@@ -54,7 +54,9 @@ Result<bool> may_prompt(const ExecPlugin& plugin, bool stdin_is_free) {
     return fail("needs interactiveMode set to Never, IfAvailable or Always");
   }
   const bool has_terminal = stdin_is_free && isatty(STDIN_FILENO) == 1;
-  if (mode == "Always" && !has_terminal) return fail("needs a terminal on standard input");
+  if (mode == "Always" && !has_terminal)
+    return fail(
+        "needs a terminal on standard input; log in beforehand, and set interactiveMode to IfAvailable");
   return has_terminal && mode != "Never";
 }
 
@@ -63,10 +65,11 @@ Result<PluginAnswer> read_answer(const std::string& output, const ExecPlugin& pl
   TreeBuilder builder(arena);
   Parsed<Value> root = JsonReader().read(output, 0, builder);
   if (!root) root = read_yaml(output, 0, builder);
-  if (!root || (*root)["kind"].text() != "ExecCredential") return fail("did not print an ExecCredential");
+  if (!root || (*root)["kind"].text() != "ExecCredential")
+    return fail("did not print an ExecCredential; run it by hand to see what it says");
   if (const std::string_view version = (*root)["apiVersion"].text(); version != plugin.api_version) {
-    return fail("answered in version {}, but the kubeconfig asks for {}", shortened(version, 60),
-                plugin.api_version);
+    return fail("answered in version {}, but the kubeconfig asks for {}; make them agree",
+                shortened(version, 60), plugin.api_version);
   }
   const Value status = (*root)["status"];
   PluginAnswer answer{std::string(status["token"].text()),
@@ -74,12 +77,12 @@ Result<PluginAnswer> read_answer(const std::string& output, const ExecPlugin& pl
                       std::string(status["clientKeyData"].text())};
   if (answer.certificate_pem.empty() != answer.key_pem.empty() ||
       (answer.token.empty() && answer.key_pem.empty())) {
-    return fail("gave neither a token nor a certificate with its key");
+    return fail("gave neither a token nor a certificate with its key; log in again");
   }
   if (status["expirationTimestamp"].is_set()) {
     using std::chrono::milliseconds;
     const auto expiry = parse_timestamp(status["expirationTimestamp"].text());
-    if (!expiry) return fail("gave an expirationTimestamp that is not a time");
+    if (!expiry) return fail("gave an expirationTimestamp that is not a time; update the plugin");
     answer.lifetime = expiry->seconds - std::chrono::floor<milliseconds>(std::chrono::system_clock::now());
   }
   return answer;
@@ -98,9 +101,11 @@ Result<PluginAnswer> consult(const Settings& settings, bool stdin_is_free) {
   if (!finished) {
     std::string hint(trim(plugin.install_hint));
     replace_all(hint, "\n", " ");
-    return fail("did not start: {}{}{}", finished.error().message, hint.empty() ? "" : "; ", hint);
+    return fail("did not start: {}; {}", finished.error().message,
+                hint.empty() ? "install it, or correct the kubeconfig's user" : hint);
   }
-  if (finished->exit_status != 0) return fail("failed with exit status {}", finished->exit_status);
+  if (finished->exit_status != 0)
+    return fail("failed with exit status {}; log in again, or run it by hand", finished->exit_status);
   return read_answer(finished->output, plugin);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <set>
 #include "base/files.h"
 #include "base/text.h"
 #include "value/edit.h"
@@ -22,11 +23,11 @@ class KubeconfigFile {
   // The first file to define an entry wins.
   void merge_into(Kubeconfig& config, const YAML::Node& root) const {
     if (config.current_context.empty()) config.current_context = text(root, "current-context");
-    for (const YAML::Node& entry : items(root, "clusters"))
+    for (const YAML::Node& entry : named_items(root, "clusters"))
       config.clusters.emplace(text(entry, "name"), cluster(child(entry, "cluster")));
-    for (const YAML::Node& entry : items(root, "users"))
+    for (const YAML::Node& entry : named_items(root, "users"))
       config.users.emplace(text(entry, "name"), user(child(entry, "user")));
-    for (const YAML::Node& entry : items(root, "contexts")) {
+    for (const YAML::Node& entry : named_items(root, "contexts")) {
       const YAML::Node context = child(entry, "context");
       config.contexts.emplace(
           text(entry, "name"),
@@ -63,6 +64,17 @@ class KubeconfigFile {
     if (!node.IsNull() && !node.IsSequence())
       throw YAML::Exception(node.Mark(), fmt::format("{} must be a list", key));
     return {node.begin(), node.end()};
+  }
+
+  // Either of two entries with one name could be the cluster that was meant, so kubectl takes neither.
+  static std::vector<YAML::Node> named_items(const YAML::Node& map, const char* key) {
+    std::vector<YAML::Node> entries = items(map, key);
+    std::set<std::string> names;
+    for (const YAML::Node& entry : entries) {
+      if (!names.insert(text(entry, "name")).second)
+        throw YAML::Exception(entry.Mark(), fmt::format("duplicate name among the {}; keep one", key));
+    }
+    return entries;
   }
 
   [[nodiscard]] std::string located(const std::string& path) const {
@@ -144,7 +156,7 @@ class KubeconfigFile {
 
 Result<> merge_file(const std::string& path, Kubeconfig& config, Counters& counters) {
   const auto text = read_file(path);
-  if (!text) return fail("kubeconfig: {}", text.error().message);
+  if (!text) return fail("kubeconfig: {}; check --kubeconfig and KUBECONFIG", text.error().message);
   ++counters.kubeconfig_loads;
   try {
     KubeconfigFile(path).merge_into(config, YAML::Load(*text));
@@ -168,7 +180,9 @@ Result<std::vector<std::string>> kubeconfig_paths(const std::string& explicit_pa
   for (const std::string_view path : split(list, ':')) {
     if (!is_missing_file(std::string(path)) && std::ranges::count(paths, path) == 0) paths.emplace_back(path);
   }
-  if (!list.empty() && paths.empty()) return fail("no file that KUBECONFIG names exists: {}", list);
+  if (!list.empty() && paths.empty())
+    return fail("no file that KUBECONFIG names exists: {}; correct it, or unset it to use ~/.kube/config",
+                list);
   const std::string home = environment("HOME");
   if (list.empty() && !home.empty() && !is_missing_file(home + "/.kube/config"))
     paths.push_back(home + "/.kube/config");

@@ -77,23 +77,23 @@ Result<> load_pem(const PemSource& source, std::string_view key, std::string& pe
   } else if (auto text = read_file(source.path)) {
     pem = std::move(*text);
   } else {
-    return fail("{}: {}", key, text.error().message);
+    return fail("{}: {}; correct the path", key, text.error().message);
   }
   if (contains(pem, "-----BEGIN ")) return {};
-  return source.path.empty() ? fail("{}-data is not PEM in base64", key)
-                             : fail("{}: {} is not in PEM format", key, source.path);
+  return source.path.empty() ? fail("{}-data is not PEM in base64; fetch the kubeconfig again", key)
+                             : fail("{}: {} is not in PEM format; convert it with openssl", key, source.path);
 }
 
 Result<> check_consistency(const Settings& settings) {
   const Kubeconfig::User& user = settings.user;
   const Impersonation& as = user.impersonation;
   if (settings.cluster.is_insecure && !settings.cluster.authority.empty()) {
-    return fail("a certificate authority cannot be used together with insecure-skip-tls-verify");
+    return fail("a certificate authority cannot be used together with insecure-skip-tls-verify; keep one");
   }
   if (user.certificate.empty() != user.key.empty())
-    return fail("client-certificate and client-key go together");
+    return fail("client-certificate and client-key go together; give both");
   if (!user.token.empty() && !user.username.empty())
-    return fail("a token cannot be used together with a username");
+    return fail("a token cannot be used together with a username; keep one");
   if (as.user.empty() && !(as.uid.empty() && as.groups.empty() && as.extra.empty())) {
     return fail("to impersonate a group or a uid, also name a user with --as");
   }
@@ -110,7 +110,9 @@ Result<> find_route(Settings& settings) {
   const auto server =
       Url::parse(contains(cluster.server, "://") ? cluster.server
                                                  : (suggests_tls ? "https://" : "http://") + cluster.server);
-  if (!server) return fail("the server's address is not a URL: {}", server.error().message);
+  if (!server)
+    return fail("the server's address is not a URL: {}; write it as in https://host:6443",
+                server.error().message);
   if (!is_one_of(server->scheme, {"http", "https"}))
     return fail("the server's address must start with https://");
   settings.server = *server;
@@ -147,7 +149,8 @@ Result<std::optional<Settings>> load_settings(const Connection& flags, Counters&
   override_cluster(*cluster, flags);
   override_user(*user, flags);
   if (cluster->server.empty() && !context->cluster.empty())
-    return fail("the cluster \"{}\" has no server", context->cluster);
+    return fail("the cluster \"{}\" has no server; add one to the kubeconfig, or give --server",
+                context->cluster);
 
   Settings settings{.cluster = *cluster, .user = *user, .default_namespace = context->namespace_name};
   use_service_account(settings, service_account_folder);

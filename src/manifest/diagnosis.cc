@@ -40,6 +40,8 @@ Finding diagnose_syntax(const Source& source, std::string_view document, const S
       return found(line, "a merge conflict marker", "resolve the conflict first");
     }
   }
+  if (const std::size_t fence = find_line(document, "```"); fence != kNone)
+    return found(fence, "a Markdown code fence", "remove the lines with backquotes");
   const std::size_t start = start_of_line(document, at);
   const std::string_view line = document.substr(start, document.find('\n', start) - start);
   if (const std::size_t tab = line.substr(0, line.find_first_not_of(" \t")).find('\t'); tab != kNone) {
@@ -57,7 +59,10 @@ Finding diagnose_syntax(const Source& source, std::string_view document, const S
   if (near.find("\u00a0", previous) != kNone)
     return found(at, error.message, "there is a no-break space here; retype it");
   const bool is_json = source.file().ends_with(".json") && error.message.starts_with("invalid YAML");
-  return found(at, is_json ? "invalid JSON, and " + error.message : error.message, "");
+  return found(at, is_json ? "invalid JSON, and " + error.message : error.message,
+               error.message.starts_with("invalid")
+                   ? "check the indentation and the quotes, here and on the line before"
+                   : "");
 }
 
 std::string_view hint_for_stray_document(std::string_view file, Value document) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/spelling.h"
 #include "base/text.h"
 
 namespace kfast {
@@ -48,12 +49,21 @@ std::vector<std::string> glob_matches(const std::string& pattern) {
   return matches;
 }
 
+std::string advice_for_missing(const fs::path& path) {
+  std::vector<std::string> names;
+  for (const fs::path beside : glob_matches(path.parent_path() / "*")) names.push_back(beside.filename());
+  const std::vector<std::string_view> candidates(names.begin(), names.end());
+  const std::string_view nearest = nearest_name(path.filename().native(), candidates);
+  return nearest.empty() ? "check it, and the folder that you are in"
+                         : fmt::format("did you mean {}?", (path.parent_path() / nearest).native());
+}
+
 Result<> add_path(const std::string& pattern, bool recursive, std::vector<InputFile>& files) {
   std::error_code error;
   const std::vector<std::string> paths =
       fs::exists(pattern, error) ? std::vector{pattern} : glob_matches(pattern);
   if (error) return fail("cannot read {}: {}", pattern, error.message());
-  if (paths.empty()) return fail("the path \"{}\" does not exist", pattern);
+  if (paths.empty()) return fail("the path \"{}\" does not exist; {}", pattern, advice_for_missing(pattern));
   for (const std::string& path : paths) {
     if (!fs::is_directory(path, error)) {
       files.push_back({.path = path});
@@ -78,7 +88,8 @@ std::string InputFile::name() const {
 Result<std::vector<InputFile>> expand_paths(const Input& input) {
   using enum InputFile::Kind;
   if (!input.kustomization.empty()) {
-    if (!input.paths.empty() || input.recursive) return fail("-k cannot be used together with -f or -R");
+    if (!input.paths.empty() || input.recursive)
+      return fail("-k cannot be used together with -f or -R; keep one");
     return std::vector<InputFile>{{kustomization, input.kustomization}};
   }
   if (input.paths.empty()) return fail("there is no input; name files with -f, or a kustomization with -k");

@@ -97,7 +97,9 @@ bool is_met(const Selector::Requirement& requirement, Value labels) {
 
 Result<Selector> Selector::parse(std::string_view text) {
   auto requirements = SelectorParser(text).requirements();
-  if (!requirements) return fail("invalid selector \"{}\": {}", text, requirements.error().message);
+  if (!requirements)
+    return fail("invalid selector \"{}\": {}; write it as in app=web,tier!=db", text,
+                requirements.error().message);
   Selector selector;
   selector.requirements_ = std::move(*requirements);
   return selector;

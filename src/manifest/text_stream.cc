@@ -21,7 +21,8 @@ Result<std::string> build_kustomization(const InputFile& file) {
   }
   auto built = run_command(command);
   if (!built) return pass_on(built);
-  if (built->exit_status != 0) return fail("{} could not build {}", command.arguments[0], file.name());
+  if (built->exit_status != 0)
+    return fail("{} could not build {}; its own message above says why", command.arguments[0], file.name());
   return std::move(built->output);
 }
 
@@ -117,7 +118,8 @@ Result<> TextStream::decode(std::string& text) {
     append_utf8(text, code);
   }
   undecoded_.erase(0, at);
-  if (is_drained_ && !undecoded_.empty()) return fail("it ends in the middle of a UTF-16 character");
+  if (is_drained_ && !undecoded_.empty())
+    return fail("it ends in the middle of a UTF-16 character; save it again, as UTF-8");
   return {};
 }
 

@@ -103,7 +103,10 @@ class Planner {
         !plan_.is_oversized) {
       const std::string field = find_overwritten_field(patch, original, live_, strategic_);
       if (!field.empty())
-        return fail("{} differs in the cluster, and --overwrite=false forbids changing it", field);
+        return fail(
+            "{} differs in the cluster, and --overwrite=false forbids changing it; take its value into the "
+            "manifest, or drop the flag",
+            field);
     }
     plan_.action = Plan::Action::patch;
     plan_.result = accepted;

@@ -48,9 +48,11 @@ Result<int> run_external_diff(std::string_view command, const Comparisons& compa
     if (!word.empty() && std::ranges::all_of(word, is_plain)) program.arguments.emplace_back(word);
   }
   const Result<Finished> finished = run_command(program);
-  if (!finished) return fail("KUBECTL_EXTERNAL_DIFF: {}", finished.error().message);
+  if (!finished)
+    return fail("KUBECTL_EXTERNAL_DIFF: {}; unset it to use the built-in diff", finished.error().message);
   if (finished->exit_status > 1)
-    return fail("{} failed with exit status {}", words[0], finished->exit_status);
+    return fail("{} failed with exit status {}; check KUBECTL_EXTERNAL_DIFF", words[0],
+                finished->exit_status);
   return finished->exit_status;
 }
 

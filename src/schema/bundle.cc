@@ -111,7 +111,7 @@ Result<JsonDocument> read_bundle(const std::string& path) {
   const std::int64_t format = (*bundle)["formatVersion"].integer();
   if (format > kBundleFormat) return fail("{} has format {}, which needs a newer kfast", path, format);
   if (format < 1 || !(*bundle)["resources"].is_list())
-    return fail("{} was not written by kfast schemas export", path);
+    return fail("{} was not written by kfast schemas export; export the schemas again", path);
   return bundle;
 }
 

@@ -57,7 +57,8 @@ bool is_equivalent(Value one, Value other) {
 }
 
 void reject_change(const Field& field) {
-  field.report(Severity::error, "is immutable", "keep the live value, or replace the object with --force");
+  field.report(Severity::error, "is immutable",
+               "keep the live value, or let --force delete the object and create it anew");
 }
 
 void check_unchanged(const Field& field, Value old) {

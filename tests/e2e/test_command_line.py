@@ -1,6 +1,7 @@
 import json
 import re
 import xml.etree.ElementTree as ElementTree
+from pathlib import Path
 
 import pytest
 from samples import config_map, deployment, manifest, widget, widget_crd
@@ -33,6 +34,25 @@ def test_flags_in_kubectls_spellings(work, line):
         ("apply a.yaml", 1, "name files with -f"),
         ("apply -f a.yaml -f gone.yaml", 1, '"gone.yaml" does not exist'),
         ("apply -f a.yaml --prune", 1, "--prune needs"),
+        ("apply -f a.yml", 1, "did you mean a.yaml?"),
+        ("apply -f a.yaml a.yaml", 1, "give -f before each file"),
+        ("apply -f a.yaml --dry-run client", 1, "--dry-run=client"),
+        ("apply -f a.yaml --concurrency x", 1, "not a whole number"),
+        ("apply -f a.yaml -l app=none", 1, "check that -l matches"),
+        ("apply --file a.yaml", 1, "did you mean --filename?"),
+        ("apply -rf a.yaml", 1, "did you mean -R?"),
+        ("apply -force -f a.yaml", 1, "two dashes: --force"),
+        ("apply view-last-aplied cm/a", 1, "did you mean apply view-last-applied?"),
+        ("create -f a.yaml", 1, "use kfast apply"),
+        ("get pods", 1, "use kubectl get"),
+        ("schemas", 1, "did you mean schemas export?"),
+        ("delete configmap a", 1, "use kubectl delete"),
+        ("delete -f a.yaml", 1, "--ignore-not-found"),
+        ("apply -f a.yaml -n absent", 1, "create the Namespace"),
+        ("apply -f a.yaml --as jane", 1, "kubectl auth can-i"),
+        ("validate -strict a.yaml", 2, "always strict"),
+        ("validate -output json a.yaml", 2, "two dashes: --output"),
+        ("validate -schema-location default a.yaml", 2, "--crds"),
         ("diff --bogus", 2, "unknown flag --bogus"),
         ("validate --kubernetes-version 1.12 a.yaml", 2, "1.30 to 1.34"),
     ],
@@ -43,11 +63,47 @@ def test_mistakes_get_advice_and_write_nothing(work, line, status, advice):
     assert work.names("configmaps") == []
 
 
-def test_every_command_has_help_with_examples(work):
+@pytest.mark.parametrize("mode", ["--server-side=false", "--server-side"])
+@pytest.mark.parametrize("exists", [False, True])
+@pytest.mark.parametrize(
+    ("slip", "hint"),
+    [({"image": 5}, "put the value in quotes"), ({"image": "app:1", "comand": []}, "did you mean command?")],
+)
+def test_what_the_server_cannot_read_gets_its_line_and_a_hint(work, mode, exists, slip, hint):
+    if exists:
+        work.apply(deployment("web"), flags=[mode])
+    (line,) = work.apply(deployment("web", **slip), flags=[mode], status=1).stderr.splitlines()
+    last_line = (work.dir / "in.yaml").read_text().count("\n")
+    assert line.startswith(f"in.yaml:{last_line}:") and hint in line and '"" is invalid' not in line
+
+
+def commands_of(work):
     commands = re.findall(r"(?m)^  (\S+(?: \S+)?)  +[A-Z]", work.kfast("--help").stdout)
     assert len(commands) >= 10
-    for command in commands:
-        assert f"kfast {command}" in work.kfast(*command.split(), "--help").stdout.split("Examples:")[1]
+    return commands
+
+
+def test_every_command_has_help_with_examples_that_fits_a_terminal(work):
+    for command in commands_of(work):
+        shown = work.kfast(*command.split(), "--help").stdout
+        assert f"kfast {command}" in shown.split("Examples:")[1]
+        assert max(map(len, shown.splitlines())) <= 80, shown
+
+
+def test_every_flag_is_in_the_docs(work):
+    docs = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/*.md"))
+    for command in commands_of(work):
+        shown = work.kfast(*command.split(), "--help").stdout
+        for letter, name in re.findall(r"(?m)^  (?:(-\w),|   ) (--[\w-]+)", shown):
+            assert re.search(rf"(`| )({name}|{letter or name})[` =]", docs), f"{command} {name}"
+
+
+def test_validate_sums_up_on_a_terminal_and_says_when_it_checked_nothing(work):
+    work.write("a.yaml", config_map("a"))
+    assert work.on_terminal("validate", "a.yaml") == "1 object: 1 valid, 0 invalid, 0 skipped\r\n"
+    piped = work.kfast("validate", "a.yaml")
+    assert (piped.stdout, piped.stderr) == ("", "")
+    assert "no object" in work.kfast("validate", "-f", "-", stdin="").stderr
 
 
 def test_folders_are_read_in_kubectls_order(work):
@@ -127,7 +183,7 @@ def test_validate_skips_rejects_and_sums_up(work):
         work.kfast(*flags, "--skip", "apps/v1/Deployment").stdout
         == "3 objects: 1 valid, 0 invalid, 2 skipped\n"
     )
-    assert work.kfast(*flags, "--reject=ConfigMap,Pod", status=1).stdout.endswith(
+    assert work.kfast(*flags, "--reject=configmap,Pod", status=1).stdout.endswith(
         "0 valid, 2 invalid, 1 skipped\n"
     )
     removed = work.write("old.yaml", manifest("extensions/v1beta1", "Ingress", "old"))

@@ -6,6 +6,7 @@ import subprocess
 import time
 
 import pytest
+import yaml
 from control_plane import ControlPlane
 from fault_proxy import FaultProxy, Tunnel
 from samples import config_map, config_maps, manifest
@@ -58,6 +59,14 @@ def test_token_file_beats_token_and_is_read_again_after_a_401(work, proxy):
     )
     proxy.handle_exchange = rotate
     assert words(work.apply(config_map("a"))) == ["created"]
+
+
+@pytest.mark.parametrize("entries", ["clusters", "users", "contexts"])
+def test_kubeconfig_with_a_name_twice_is_refused_as_by_kubectl(work, entries):
+    config = yaml.safe_load((work.dir / "kubeconfig").read_text())
+    work.write("kubeconfig", {**config, entries: json.loads(json.dumps(config[entries] * 2))})
+    for program in (work.binary, work.plane.kubectl):
+        assert "duplicate name" in work.apply(config_map("a"), program=program, status=1).stderr
 
 
 def test_basic_auth_and_a_path_in_the_servers_url(work, proxy):

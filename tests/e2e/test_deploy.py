@@ -214,7 +214,10 @@ def test_terminal_shows_the_wait_a_summary_and_colour(work):
     assert "waiting for Job/migrate" in shown and "1 created" in shown and "\x1b[31m" in shown
     assert not re.search(r"\x1b\[\d+m", work.on_terminal(*arguments, status=1, env={"NO_COLOR": "1"}))
     piped = work.kfast(*arguments, status=1)
-    assert piped.stderr == "in.yaml:1:1: Job/migrate: not ready when the timeout passed: 0 of 1 completions\n"
+    assert piped.stderr == (
+        "in.yaml:1:1: Job/migrate: not ready when the timeout passed: 0 of 1 completions"
+        " (kubectl describe shows its events)\n"
+    )
 
 
 def test_report_has_position_outcome_and_error(work):
