@@ -26,7 +26,6 @@ struct Deletion {
 
   Cascade cascade = Cascade::background;
   int grace_period = -1;  ///< In seconds; negative means the object's own.
-  bool wait = false;      ///< Until they are gone.
 };
 
 /// The fields mean what the flags of `kfast apply` with the same names mean.

@@ -116,7 +116,10 @@ Result<> ApplySet::label_members() {
     if (item->collection() == parent_collection() && item->name == parent_name_)
       return fail("{} is the ApplySet's parent, and cannot be a member too; choose another name for the set",
                   where);
-    item->manifest = with(session_->arena, item->manifest, {"metadata", "labels", kPartOf}, id);
+    Arena& arena = session_->arena;
+    // kubectl reads the labels as text to add its own, and so keeps those that are null.
+    const Value labels = with_nulls_as_text(arena, item->manifest["metadata"]["labels"]);
+    item->manifest = with(arena, item->manifest, {"metadata", "labels"}, with(arena, labels, kPartOf, id));
     for (Contents* contents : {&new_, &old_and_new_}) {
       contents->kinds.insert(item->resource->group_kind());
       if (!item->namespace_name.empty() && item->namespace_name != parent_namespace_)

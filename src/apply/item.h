@@ -49,7 +49,8 @@ struct Item {
   /// What the read showed: there was no such object, or a write would change it.
   bool was_absent = false;
   bool was_outdated = false;
-  /// In a diff: the server refused it for want of a role, account or class that the input would create.
+  /// A dry run cannot ask the server about it before some other write: a handover of its fields, or in a
+  /// diff a role, account or class that the input would create.
   bool lacks_prerequisite = false;
   Step step;
   std::optional<Clock::time_point> written_at;

@@ -33,12 +33,13 @@ Result<> add_named_items(Session& session, std::span<const std::string> words) {
 }
 
 // Leaves open the items that exist and have the annotation, or may get one, with its text as `after`.
-Task<> read_annotations(Session& session, bool may_lack_it) {
+Task<> read_annotations(Session& session, bool may_lack_it, bool keeps_live) {
   Ledger& ledger = session.ledger;
   LiveHandlers handlers;
   handlers.on_refusal = [&](Item& item, const Refusal& refusal) { ledger.fail(item, refusal); };
   handlers.on_live = [&](Item& item, Value live) {
     item.after = annotation(live, kLastApplied).text();
+    if (keeps_live) item.before = to_json(live);
     if (!live.exists()) {
       ledger.fail(item,
                   Ledger::error(item, fmt::format("{} \"{}\" not found", item.resource->plural, item.name),
@@ -61,7 +62,7 @@ Result<> open_and_read(Session& session, const LastAppliedOptions& options) {
   if (result && !options.names.empty()) result = add_named_items(session, options.names);
   if (!result) return result;
   resolve_objects(session);
-  session.run(read_annotations(session, options.creates_annotation));
+  session.run(read_annotations(session, options.creates_annotation, options.dry_run == DryRun::client));
   return session.is_over() ? Result<>(tl::unexpected(*session.client->failure())) : Result<>();
 }
 
@@ -70,8 +71,9 @@ Task<> write_annotation(Session& session, Item& item, DryRun dry_run) {
   const std::string text = to_json(item.manifest) + "\n";
   if (item.after == text && item.first_definition == nullptr)
     co_return session.ledger.conclude(item, Outcome::Action::unchanged);
-  item.after = to_json(item.manifest);
-  if (dry_run != DryRun::client) {
+  if (dry_run == DryRun::client) {
+    item.after = std::move(item.before);
+  } else {
     Request request{.method = "PATCH", .path = item.path(), .content_type = kMergePatchType};
     request.body = to_json(with_annotation(arena, {}, kLastApplied, Value::of_string(text)));
     add_query(request.path, "dryRun", dry_run == DryRun::server ? "All" : "");
@@ -88,7 +90,7 @@ Task<> write_annotation(Session& session, Item& item, DryRun dry_run) {
 RunSummary view_last_applied(const Caller& caller, const LastAppliedOptions& options) {
   Session session(caller);
   const Result<> result = open_and_read(session, options);
-  if (result) {
+  if (result && !session.ledger.has_found_fault()) {
     for (Item* item : session.ledger.open_items()) session.ledger.conclude(*item, Outcome::Action::unchanged);
   }
   return session.finish(result, "shown");

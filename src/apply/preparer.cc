@@ -139,11 +139,17 @@ bool Preparer::is_judged(const Item& item) const {
 void Preparer::plan(Item& item, Value live, const KindSchema* schema) {
   Arena arena;
   const PlanOptions options{job_.overwrite, job_.is_diff, job_.server_side ? job_.manager() : ""};
-  const Result<Plan> planned = plan_object(arena, item.manifest, live, *item.resource, schema, options);
+  // Once the CRD is written, the server drops what it no longer has from every object that it reads.
+  const bool meets_new_crd =
+      is_judged(item) && schema != nullptr && item.crd != nullptr && item.crd->was_outdated;
+  const Value as_read = meets_new_crd ? as_stored(arena, live, *schema) : live;
+  const Result<Plan> planned = plan_object(arena, item.manifest, as_read, *item.resource, schema, options);
   if (!planned)
     return session_.ledger.fail(item, Ledger::finding(item, Severity::error, planned.error().message));
   const Plan& plan = *planned;
-  if (is_judged(item) && !judge(item, plan, live, schema)) return;
+  // A dry run cannot make the handover, and without it the server would show the wrong result.
+  if (job_.dry_run == DryRun::server && plan.removes_after_handover) item.lacks_prerequisite = true;
+  if (is_judged(item) && !judge(item, plan, as_read, schema)) return;
 
   const Value metadata = live["metadata"];
   for (const std::string& warning : plan.warnings) remark_once(item, Severity::warning, warning);
@@ -167,7 +173,7 @@ void Preparer::plan(Item& item, Value live, const KindSchema* schema) {
   const bool is_sent = step.action != Plan::Action::nothing && !step.is_local;
   if (is_sent) step.body = to_json(plan.body);
   step.forces = plan.is_oversized ? job_.overwrite : job_.force_conflicts;
-  if (is_sent && plan.is_oversized && job_.writes()) step.handover = handover_patch(live, kServerSideManager);
+  if (is_sent && job_.writes()) step.handover = plan.handover;
 
   Value result = plan.result;
   if (step.is_local && live.exists() && schema != nullptr && schema->is_custom) {
@@ -196,6 +202,12 @@ bool Preparer::judge(Item& item, const Plan& plan, Value live, const KindSchema*
   const Leniency leniency{job_.validation,
                           job_.dry_run == DryRun::client ? job_.validation : Validation::strict};
   std::vector<Finding> findings = judge.check(*item.object, candidate, live, leniency);
+  if (!findings.empty() && plan.result_if_shared.exists()) {
+    const std::vector<Finding> others = judge.check(*item.object, plan.result_if_shared, live, leniency);
+    std::erase_if(findings, [&](const Finding& one) {
+      return std::ranges::count(others, one.message, &Finding::message) == 0;
+    });
+  }
   if (!findings.empty() && live.exists() && job_.force) {
     // What cannot be patched would be created anew.
     findings = judge.check(*item.object, item.manifest, {}, leniency);

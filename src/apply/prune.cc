@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <algorithm>
 #include "apply/advice.h"
 #include "apply/remover.h"
 #include "base/text.h"
@@ -35,6 +36,15 @@ bool was_applied(Value live) {
   if (annotation(live, kLastApplied).exists()) return true;
   Arena arena;
   return annotation(live, kServerSideMark).exists() && applied_part(arena, live, kServerSideManager).exists();
+}
+
+// kubectl also takes a kind in lower case, and no version for the preferred one.
+const Resource* find_allowed(const Resources& resources, const Resource& wanted) {
+  const auto found = std::ranges::find_if(resources.all(), [&](const Resource* one) {
+    return one->group == wanted.group && is_one_of(wanted.version, {"", one->version}) &&
+           is_one_of(wanted.kind, {one->kind, to_lower(one->kind)});
+  });
+  return found == resources.all().end() ? nullptr : *found;
 }
 
 struct Stray {
@@ -121,7 +131,7 @@ Task<Result<PruneScope>> plain_prune_scope(Session& session, const ApplyJob& job
 
   PruneScope scope{.selector = job.input.selector};
   for (const Resource& name : wanted) {
-    const Resource* resource = session.known.resources.find(name.api_version(), name.kind);
+    const Resource* resource = find_allowed(session.known.resources, name);
     if (resource == nullptr && !is_default)
       co_return fail("--prune-allowlist: the server has no kind {} in {}; kubectl api-resources lists them",
                      name.kind, name.api_version());

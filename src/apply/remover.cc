@@ -41,7 +41,7 @@ class Remover {
         delete_request(item, removal_.deletion, removal_.dry_run == DryRun::server));
     ledger_.add_server_warnings(item, response.warnings);
     if (!response.ok()) co_return settle_refusal(item, response);
-    if (removal_.deletion.wait && removal_.dry_run == DryRun::none) {
+    if (removal_.waits && removal_.dry_run == DryRun::none) {
       // The server answers with a Status if the object is gone, and mostly with the object if it is not.
       const Answer<JsonDocument> answer = parse_answer(std::move(response));
       if (answer && (*answer)["metadata"]["deletionTimestamp"].is_set()) {

@@ -12,6 +12,7 @@ struct Removal {
   Outcome::Action action = Outcome::Action::deleted;
   /// A missing object counts as unchanged, not as a failure.
   bool ignores_missing = false;
+  bool waits = false;  ///< Until they are gone.
 };
 
 /// Deletes the items in stages, and waits for them as the removal says. Fails, leaving the later

@@ -48,7 +48,7 @@ Task<Answer<bool>> migrate(Client& client, const Item& item, std::string_view ma
     live = parse_answer(co_await client.send(std::move(keep)));
   }
   for (int tries = 1; live; ++tries) {
-    std::string patch = handover_patch(live->root(), manager);
+    std::string patch = handover_patch(live->root(), manager, Sharing::stays);
     if (patch.empty()) co_return tries > 1;
     Request request = handover_request(item, std::move(patch));
     const Response response = co_await client.send(std::move(request));
@@ -64,7 +64,8 @@ Task<Answer<bool>> migrate(Client& client, const Item& item, std::string_view ma
 Task<Response> apply_server_side(Session& session, const ApplyJob& job, Item& item) {
   Client& client = *session.client;
   Step& step = item.step;
-  // The apply drops an annotation that has grown too large, and with it the clue to who owned the fields.
+  // First, since the apply drops an annotation that has grown too large, and with it the clue to who owned
+  // the fields.
   if (!step.handover.empty()) {
     Request request = handover_request(item, step.handover);
     Response handed_over = co_await client.send(std::move(request));

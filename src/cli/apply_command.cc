@@ -36,12 +36,13 @@ class ApplyCommand : public ClusterCommand {
                  cascade_flag(cascade_),
                  {"grace-period", 0, &to.deletion.grace_period, "N",
                   "Seconds for a deleted object to shut down"},
-                 {"wait", 0, &to.deletion.wait, "", "Wait until pruned objects are gone"},
+                 {"wait", 0, &has_no_effect_, "",
+                  "Taken for kubectl's sake; as there, --force always waits and --prune never"},
                  {"wait-ready", 0, &to.wait_ready, "", "Wait until the applied objects are ready"},
                  {"timeout", 0, &timeout_, "TIME", "For each wait; for readiness 5m by default"},
 
                  report_flag(),
-                 {"openapi-patch", 0, &uses_openapi_, "",
+                 {"openapi-patch", 0, &has_no_effect_, "",
                   "Taken for kubectl's sake; the patch is the same either way"},
                  {"record", 0, Flag::Lacking(), "",
                   "set the annotation kubernetes.io/change-cause in the manifest"},
@@ -90,7 +91,7 @@ class ApplyCommand : public ClusterCommand {
   std::string cascade_;
   std::string timeout_ = "0";
 
-  bool uses_openapi_ = true;
+  bool has_no_effect_ = false;
 };
 
 }  // namespace

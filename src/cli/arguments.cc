@@ -11,6 +11,7 @@
 #include "base/spelling.h"
 #include "base/text.h"
 #include "cli/help.h"
+#include "config/kuberc.h"
 
 namespace kfast::cli {
 namespace {
@@ -68,7 +69,8 @@ Result<std::vector<Mention>> mentions_in(std::string_view word, const Usage& usa
                           usage);
     }
     mentions.push_back({flag, std::nullopt});
-    if (take_prefix(rest, "=") || (flag->takes_next_word() && !rest.empty())) {
+    // As for kubectl, `-n=$UNSET` gives the value "=", and so fails rather than mean no namespace.
+    if ((rest.size() > 1 && take_prefix(rest, "=")) || (flag->takes_next_word() && !rest.empty())) {
       mentions.back().value = rest;
       break;
     }
@@ -108,9 +110,11 @@ Result<std::vector<std::string>> respelt(const std::vector<std::string>& argumen
     if (!mentions) return pass_on(mentions);
     for (auto& [flag, value] : *mentions) {
       last = flag;
-      if (flag->is_lacking())
+      if (flag->is_lacking()) {
+        if (flag->value.empty() && parse_bool(value.value_or("")) == false) continue;
         return fail("kfast does not have {}{}: {}", flag->name.size() == 1 ? "-" : "--", flag->name,
                     flag->help);
+      }
       if (!value && flag->takes_next_word()) {
         if (++word == arguments.end()) return fail("--{} needs a value: {}", flag->name, flag->value);
         value = *word;
@@ -156,6 +160,44 @@ void declare(CLI::App& app, const Flag& flag) {
   });
 }
 
+bool names_flag(const std::vector<std::string>& words, std::string_view name) {
+  return std::ranges::count(words, fmt::format("--{}", name)) > 0;
+}
+
+Result<> store(std::vector<std::string> words, const Usage& usage) {
+  try {
+    CLI::App app;
+    // CLI11 compares each new option with all before it, so it gets only those in use.
+    for (const Flag& flag : usage.flags) {
+      if (names_flag(words, flag.name)) declare(app, flag);
+    }
+    if (usage.arguments != nullptr) app.add_option("arguments", *usage.arguments);
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::Error& error) {
+    return fail("{}; see kfast {} --help", error.what(), usage.name);
+  }
+  return {};
+}
+
+// Someone whose kubectl applies server-side by default must not find that kfast does otherwise.
+Result<> store_defaults(const std::vector<std::string>& given, const Usage& usage) {
+  const Flag* kuberc = flag_named(usage, "kuberc");
+  if (kuberc == nullptr) return {};
+  const Result<FlagDefaults> defaults =
+      load_flag_defaults(*std::get<std::string*>(kuberc->target), usage.name);
+  if (!defaults) return pass_on(defaults);
+  std::vector<std::string> arguments;
+  for (const auto& [name, value] : defaults->values) {
+    if (!names_flag(given, name)) arguments.push_back(fmt::format("--{}={}", name, value));
+  }
+  if (arguments.empty()) return {};
+  const auto words = respelt(arguments, usage);
+  const Result<> stored = words ? store(*words, usage) : pass_on(words);
+  return stored ? stored
+                : fail("{}: {}; KUBERC=off leaves this file out", defaults->file, stored.error().message);
+}
+
 }  // namespace
 
 bool is_flag_word(std::string_view word) { return word.size() > 1 && word[0] == '-'; }
@@ -168,21 +210,12 @@ bool swallows_next_word(std::string_view word, std::span<const Usage> usages) {
 }
 
 Result<bool> parse_arguments(const std::vector<std::string>& arguments, const Usage& usage) {
-  auto words = respelt(arguments, usage);
+  const auto words = respelt(arguments, usage);
   if (!words) return pass_on(words);
   if (*words == std::vector<std::string>{"--help"}) return false;
-  try {
-    CLI::App app;
-    // CLI11 compares each new option with all before it, so it gets only those in use.
-    for (const Flag& flag : usage.flags) {
-      if (std::ranges::count(*words, fmt::format("--{}", flag.name)) > 0) declare(app, flag);
-    }
-    if (usage.arguments != nullptr) app.add_option("arguments", *usage.arguments);
-    std::ranges::reverse(*words);
-    app.parse(*words);
-  } catch (const CLI::Error& error) {
-    return fail("{}; see kfast {} --help", error.what(), usage.name);
-  }
+  Result<> stored = store(*words, usage);
+  if (stored) stored = store_defaults(*words, usage);
+  if (!stored) return pass_on(stored);
   return true;
 }
 

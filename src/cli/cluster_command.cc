@@ -13,6 +13,7 @@ Flags ClusterCommand::cluster_flags() {
   Flags flags = {
       {"namespace", 'n', &to.namespace_name, "NAME", "The namespace, which the objects must agree with"},
       {"kubeconfig", 0, &to.kubeconfig, "FILE", "In place of $KUBECONFIG and ~/.kube/config"},
+      {"kuberc", 0, &kuberc_, "FILE", "Defaults for flags, in place of $KUBERC and ~/.kube/kuberc"},
       {"context", 0, &to.context, "NAME", "The kubeconfig's context to use"},
       {"cluster", 0, &to.cluster, "NAME", "The kubeconfig's cluster to use"},
       {"user", 0, &to.user, "NAME", "The kubeconfig's user to use"},
@@ -37,7 +38,7 @@ Flags ClusterCommand::cluster_flags() {
       {"stats", 0, &stats_, "FILE", "Print counters to stderr, or write them as JSON", "-"},
       {"v", 'v', &verbosity_, "N", "From 1, log each request to stderr"},
       {"match-server-version", 0, Flag::Lacking(), "", "it works with any server version"},
-      {"kuberc", 0, Flag::Lacking(), "FILE", "it reads no preferences; give the flags themselves"},
+
       {"profile", 0, Flag::Lacking(), "NAME", "use --stats"},
       {"profile-output", 0, Flag::Lacking(), "FILE", "use --stats"},
       {"vmodule", 0, Flag::Lacking(), "LIST", "use -v"},

@@ -43,6 +43,7 @@ class ClusterCommand : public Command {
 
   Connection connection_;
   std::string request_timeout_ = "0";
+  std::string kuberc_;
   std::string stats_;
   std::string report_;
   int verbosity_ = 0;

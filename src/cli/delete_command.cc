@@ -8,7 +8,7 @@ namespace {
 
 class DeleteCommand : public ClusterCommand {
  public:
-  DeleteCommand() { removal_.deletion.wait = true; }
+  DeleteCommand() { removal_.waits = true; }
 
   Usage usage() override {
     Removal& to = removal_;
@@ -29,7 +29,7 @@ class DeleteCommand : public ClusterCommand {
                  {"grace-period", 0, &to.deletion.grace_period, "N", "Seconds for an object to shut down"},
                  {"now", 0, &is_now_, "", "The same as --grace-period=1"},
                  {"force", 0, &is_forced_, "", "Remove objects without waiting for them to shut down"},
-                 {"wait", 0, &to.deletion.wait, "", "Wait until they are gone; on by default"},
+                 {"wait", 0, &to.waits, "", "Wait until they are gone; on by default"},
                  {"timeout", 0, &timeout_, "TIME", "For the wait; none by default"},
                  {"output", 'o', &style_.format, "name", "Print shorter lines"},
                  report_flag(),

@@ -80,9 +80,9 @@ Finding Object::quoting_finding(Severity severity, std::string_view field, std::
   if (at == kNoOffset) at = offset_of(field);
   Finding quoting = finding(severity, field, message, at);
   const std::string_view line = source->line_at(at);
-  // A line of JSON can hold a Secret beside this object.
-  const bool may_hold_secret =
-      is_secret(root) || contains(line, "Secret") || contains(line, "data\"") || contains(line, "Data\"");
+  // A line with braces can hold a part of another object beside this one.
+  const bool may_hold_secret = is_secret(root) || (line.find_first_of("{}") != std::string_view::npos &&
+                                                   contains(source->text(), "Secret"));
   if (!may_hold_secret) quoting.source_line = line;
   return quoting;
 }

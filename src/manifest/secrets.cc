@@ -57,6 +57,12 @@ Value masked(Value value, Value other, std::string_view if_changed) {
   return Value::of_string(other.exists() && !(other == value) ? if_changed : kMask);
 }
 
+// Other tools, too, keep a copy of the manifest in an annotation.
+bool may_copy_a_secret(std::string_view annotation) {
+  return contains(annotation, "stringData") || contains(annotation, "\"data\"") ||
+         contains(annotation, "\ndata:") || annotation.starts_with("data:");
+}
+
 Value masked_secret(Arena& arena, Value secret, Value other, std::string_view if_changed) {
   for (const std::string_view field : {"data", "stringData"}) {
     if (!secret[field].is_set()) continue;
@@ -66,9 +72,12 @@ Value masked_secret(Arena& arena, Value secret, Value other, std::string_view if
     }
     secret = with(arena, secret, field, values.build(arena));
   }
-  return with_annotation(
-      arena, secret, kLastApplied,
-      masked(annotation(secret, kLastApplied), annotation(other, kLastApplied), if_changed));
+  for (const auto& [key, text] : secret["metadata"]["annotations"].members()) {
+    if (key.text() == kLastApplied || may_copy_a_secret(text.text()))
+      secret =
+          with_annotation(arena, secret, key.text(), masked(text, annotation(other, key.text()), if_changed));
+  }
+  return secret;
 }
 
 }  // namespace

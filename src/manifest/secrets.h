@@ -15,7 +15,7 @@ bool is_secret(Value object);
 std::string without_secret_values(std::string_view message, Value secret);
 
 /// Two versions of a Secret, either of which may be absent, fit to be shown in a diff: each value is
-/// `***`, or `*** (before)` and `*** (after)` if it changes. So is the last-applied annotation.
+/// `***`, or `*** (before)` and `*** (after)` if it changes. So is an annotation with a copy of it.
 std::pair<Value, Value> masked_secrets(Arena& arena, Value before, Value after);
 
 }  // namespace kfast

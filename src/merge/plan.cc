@@ -4,6 +4,7 @@
 #include "manifest/metadata.h"
 #include "manifest/secrets.h"
 #include "merge/merge_patch.h"
+#include "merge/overlay.h"
 #include "merge/ownership.h"
 #include "merge/same_effect.h"
 #include "merge/strategic_patch.h"
@@ -36,12 +37,16 @@ class Planner {
       : arena_(arena),
         live_(live),
         resource_(resource),
+        schema_(schema == nullptr ? nullptr : schema->root),
         strategic_(schema == nullptr || schema->is_custom ? nullptr : schema->root),
         options_(options) {}
 
   Result<Plan> run(Value manifest) && {
     if (!options_.server_side_manager.empty()) return server_side(manifest, options_.server_side_manager);
-    const Value bare = without_last_applied(arena_, manifest);
+    Value bare = without_last_applied(arena_, manifest);
+    // Like kubectl's, a diff overlooks a version that has gone stale.
+    if (options_.is_preview && live_.exists() && bare["metadata"]["resourceVersion"].exists())
+      bare = with(arena_, bare, {"metadata", "resourceVersion"}, live_["metadata"]["resourceVersion"]);
     if (annotation(live_, kServerSideMark).exists()) return oversized(bare);
     const Value modified = options_.is_preview
                                ? bare
@@ -50,8 +55,10 @@ class Planner {
     if (annotation_bytes(modified) > kMostAnnotationBytes) return oversized(bare);
     if (!live_.exists()) {
       const Value body = without_nulls(arena_, modified);
-      return Plan{
-          Plan::Action::create, with(arena_, body, {"metadata", "resourceVersion"}, {}), {}, body, true};
+      return Plan{.action = Plan::Action::create,
+                  .body = with(arena_, body, {"metadata", "resourceVersion"}, {}),
+                  .result = body,
+                  .changes = true};
     }
     const Result<Value> original = last_applied(modified, bare);
     if (!original) return pass_on(original);
@@ -167,7 +174,13 @@ class Planner {
       is_settled =
           is_foretold && plan_.action == Plan::Action::nothing && applied.exists() && !was_client_side;
       plan_.changes = plan_.changes || !is_foretold || was_client_side;
-      if (plan_.is_oversized) plan_.result = with_annotation(arena_, plan_.result, kLastApplied, {});
+      if (has_other_owners(live_, manager))
+        plan_.result_if_shared =
+            as_accepted(arena_, laid_over(arena_, live_, manifest, schema_), live_, resource_.has_status);
+      if (plan_.is_oversized) {
+        plan_.result = with_annotation(arena_, plan_.result, kLastApplied, {});
+        if (!is_settled) manifest = after_handover(original, manifest);
+      }
     }
     plan_.changes = plan_.changes || !live_.exists();
     plan_.warnings.clear();
@@ -180,9 +193,29 @@ class Planner {
     return std::move(plan_);
   }
 
+  // Client-side apply removes what has left the manifest, whoever else wrote it. So must its stand-in.
+  Value after_handover(Value original, Value manifest) {
+    const Value demanded = manifest["metadata"]["resourceVersion"];
+    if (!demanded.text().empty() && demanded != live_["metadata"]["resourceVersion"]) return manifest;
+    const bool removes = leaves_something_out(original, manifest);
+    plan_.handover = handover_patch(live_, kServerSideManager, removes ? Sharing::ends : Sharing::stays);
+    if (plan_.handover.empty()) return manifest;
+    plan_.removes_after_handover = removes;
+    // The handover holds only for this version, and makes a new one.
+    return with(arena_, manifest, {"metadata", "resourceVersion"}, {});
+  }
+
+  bool leaves_something_out(Value original, Value manifest) {
+    if (strategic_ == nullptr)
+      return original.exists() && laid_over(arena_, original, manifest, schema_) != manifest;
+    const auto removals = three_way_strategic_patch(arena_, original, manifest, manifest, *strategic_);
+    return removals && removals->patch.size() > 0;
+  }
+
   Arena& arena_;
   Value live_;
   const Resource& resource_;
+  const Schema* schema_;
   const Schema* strategic_;  // Null for a kind that takes merge patches.
   const PlanOptions& options_;
   Plan plan_;

@@ -31,10 +31,17 @@ struct Plan {
   std::string_view patch_type;
   /// What the server would be asked to store, before its defaults.
   Value result;
-  /// Whether that differs from the live object, as far as can be told here.
+  /// Under server-side apply, what others own stays. Where there are others, this is the result if
+  /// nothing at all goes, and the truth lies between the two.
+  Value result_if_shared;
+  /// Whether `result` differs from the live object, as far as can be told here.
   bool changes = false;
   /// The object is applied server-side because it is, or once was, too large for the annotation.
   bool is_oversized = false;
+  /// For such an object: the patch of its `managedFields` to send first, or empty.
+  std::string handover;
+  /// Only after that patch does the server remove what has left the manifest.
+  bool removes_after_handover = false;
   /// The live object has no last-applied annotation, so nothing can be removed from it.
   bool is_adopted = false;
   std::vector<std::string> warnings;

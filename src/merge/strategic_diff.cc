@@ -7,11 +7,23 @@
 namespace kfast {
 namespace {
 
+// A manifest may hold `$patch`, left over from kustomize. kubectl sends no map that has it, and the
+// server would obey it.
+bool has_directive(Value map) { return map[kDirective].exists(); }
+
+Value without_directed_items(Arena& arena, Value list) {
+  if (std::ranges::none_of(list.items(), has_directive)) return list;
+  std::vector<Value> items(list.items().begin(), list.items().end());
+  std::erase_if(items, has_directive);
+  return Value::of_list(arena, items);
+}
+
 class StrategicDiff {
  public:
   explicit StrategicDiff(Arena& arena) : arena_(arena) {}
 
   Result<StrategicPatch> run(Value original, Value modified, Value live, const Schema& schema) {
+    if (modified[kDirective].text() == "delete") return StrategicPatch{Value::empty_map()};
     const Value patch = diff_map(original, modified, live, &schema, false);
     if (error_) return tl::unexpected(*error_);
     return StrategicPatch{patch, rebuilds_a_list_};
@@ -21,9 +33,11 @@ class StrategicDiff {
   Value diff_map(Value original, Value modified, Value live, const Schema* schema, bool retains_keys) {
     MapBuilder patch;
     for (const Member& member : original.members()) {
-      if (!modified[member.name()].exists()) patch.add(member.key, Value::null());
+      if (!modified[member.name()].exists() && member.name() != kDirective)
+        patch.add(member.key, Value::null());
     }
     for (const auto& [key, value] : modified.members()) {
+      if (key.text() == kDirective || has_directive(value)) continue;
       const Value current = live[key.text()];
       if (value.type() != current.type() || !(value.is_map() || value.is_list())) {
         if (value != current) patch.add(key, value);
@@ -33,7 +47,10 @@ class StrategicDiff {
       if (value.is_map() ? property.replaces : !property.merges) {
         if (value != current) patch.add(key, value);
       } else if (value.is_list()) {
-        diff_merged_list(patch, key, {original[key.text()], value, current}, property);
+        diff_merged_list(patch, key,
+                         {without_directed_items(arena_, original[key.text()]),
+                          without_directed_items(arena_, value), current},
+                         property);
       } else if (const Value inner =
                      diff_map(original[key.text()], value, current, property.schema, property.retains_keys);
                  inner.size() > 0) {

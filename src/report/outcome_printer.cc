@@ -21,6 +21,7 @@ std::string_view to_string(Outcome::Action action) {
 Result<OutcomePrinter> OutcomePrinter::create(Style style) {
   if (!style.template_text.empty())
     style.format = (style.format.empty() ? "go-template" : style.format) + "=" + style.template_text;
+  if (!contains(style.format, "=")) style.format = to_lower(style.format);
   OutcomePrinter printer(std::move(style));
   const auto [name, argument] = cut(printer.style_.format, '=');
   if (is_one_of(printer.style_.format, {"", "name", "json", "yaml"})) return printer;

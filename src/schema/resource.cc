@@ -53,7 +53,8 @@ const Resource* Resources::find_by_any_name(std::string_view name) const {
   const std::string_view word = cut(lower, '.').first;
   const std::string_view group = cut(lower, '.').second;
   const auto found = std::ranges::find_if(in_order_, [&](const Resource* resource) {
-    return (group.empty() || group == resource->group) &&
+    return (group.empty() || group == resource->group ||
+            group == resource->version + "." + resource->group) &&
            (word == resource->plural || word == to_lower(resource->kind) ||
             std::ranges::count(resource->short_names, word) > 0);
   });

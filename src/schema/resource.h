@@ -45,7 +45,7 @@ class Resources {
   [[nodiscard]] const Resource* find(std::string_view api_version, std::string_view kind) const;
   /// In the version that was added first, which is the one that the server prefers.
   [[nodiscard]] const Resource* find_preferred(std::string_view group, std::string_view kind) const;
-  /// As typed on a command line: `deploy`, `Deployment` or `deployments.apps`.
+  /// As typed on a command line: `deploy`, `Deployment`, `deployments.apps` or `deployments.v1.apps`.
   [[nodiscard]] const Resource* find_by_any_name(std::string_view name) const;
   [[nodiscard]] const std::vector<const Resource*>& all() const { return in_order_; }
 

@@ -2,27 +2,17 @@
 """Makes up CEL rules, and compares kfast with a real API server on which of them compile, what they are
 estimated to cost, and what they say of random objects. Exits with 1 on any disagreement but a miss."""
 
-import argparse
 import collections
-import contextlib
 import json
-import os
 import random
 import re
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT / "scripts" / "lib"))
-
-import cel_grammar  # noqa: E402
-from api_client import ApiClient  # noqa: E402
-from control_plane import ControlPlane  # noqa: E402
-from kubernetes_tools import DEFAULT_VERSION  # noqa: E402
-from offline import write_lines  # noqa: E402
-from server import Server  # noqa: E402
+import cel_grammar
+import harness
+from offline import write_lines
 
 CRD_PATH = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 RULES_PER_CRD = 100
@@ -70,8 +60,8 @@ def outcome_of(message):
 
 
 class Comparison:
-    def __init__(self, api, kfast):
-        self.api, self.kfast, self.server = api, kfast, Server(api)
+    def __init__(self, server, kfast):
+        self.api, self.kfast, self.server = server.api, kfast, server
         self.counts = collections.Counter()
 
     def record(self, outcome, *details):
@@ -150,20 +140,10 @@ class Comparison:
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
-    parser.add_argument("--count", type=int, default=1000, help="the number of rules")
-    parser.add_argument("--kubernetes-version", default=DEFAULT_VERSION, help="of the server to start")
-    parser.add_argument("--kubeconfig", type=Path, help="use this disposable server instead")
-    parser.add_argument("--kfast", default=os.environ.get("KFAST", ROOT / "build" / "kfast"))
-    arguments = parser.parse_args()
+    arguments = harness.new_parser(__doc__, "rules", 1000).parse_args()
     rng = random.Random(arguments.seed)
-    with contextlib.ExitStack() as stack:
-        kubeconfig = arguments.kubeconfig
-        if not kubeconfig:
-            kubeconfig = stack.enter_context(ControlPlane(arguments.kubernetes_version)).kubeconfig
-        comparison = Comparison(ApiClient.from_kubeconfig(kubeconfig), arguments.kfast)
-        print(f"seed {arguments.seed}, Kubernetes {comparison.server.minor_version}")
+    with harness.running_server(arguments) as (server, _):
+        comparison = Comparison(server, arguments.kfast)
         for start in range(0, arguments.count, RULES_PER_CRD):
             group = f"s{arguments.seed}-{start}.cel.example.com"
             size = min(RULES_PER_CRD, arguments.count - start)

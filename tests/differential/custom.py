@@ -2,27 +2,19 @@
 """Makes up schemas, and compares kfast with a real API server on which of them a CRD may have, and on
 which values they let pass. Exits with 1 on a false rejection, or on a catch rate below --min-caught."""
 
-import argparse
-import contextlib
 import json
-import os
 import random
 import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT / "scripts" / "lib"))
-
-import schema_grammar  # noqa: E402
-from api_client import ApiClient  # noqa: E402
-from bases import Case  # noqa: E402
-from control_plane import ControlPlane  # noqa: E402
-from kubernetes_tools import DEFAULT_VERSION  # noqa: E402
-from mutations import Mutator  # noqa: E402
-from offline import judge_offline  # noqa: E402
-from server import Outcome, Server  # noqa: E402
-from tally import Tally  # noqa: E402
+import harness
+import schema_grammar
+from bases import Case
+from mutations import Mutator
+from offline import judge_offline
+from server import Outcome
+from tally import Tally
 
 VALUES_PER_SCHEMA = 6
 
@@ -105,22 +97,10 @@ class Comparison:
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    add = parser.add_argument
-    add("--seed", type=int, default=random.randrange(10**6))
-    add("--count", type=int, default=500, help="the number of schemas")
-    add("--kubernetes-version", default=DEFAULT_VERSION, help="of the server to start")
-    add("--kubeconfig", type=Path, help="use this disposable server instead; a CRD is installed in it")
-    add("--kfast", default=os.environ.get("KFAST", ROOT / "build" / "kfast"))
-    add("--min-caught", type=float, default=99, metavar="PERCENT")
-    add("--examples", type=int, default=2, help="how many to print for each family")
+    parser = harness.new_parser(__doc__, "schemas", 500)
+    harness.add_tally_flags(parser)
     arguments = parser.parse_args()
-    with contextlib.ExitStack() as stack:
-        kubeconfig = arguments.kubeconfig
-        if not kubeconfig:
-            kubeconfig = stack.enter_context(ControlPlane(arguments.kubernetes_version)).kubeconfig
-        server = Server(ApiClient.from_kubeconfig(kubeconfig))
-        print(f"seed {arguments.seed}, Kubernetes {server.minor_version}")
+    with harness.running_server(arguments) as (server, _):
         comparison = Comparison(
             server, arguments.kfast, random.Random(arguments.seed), f"s{arguments.seed}.schemas.example.com"
         )
@@ -128,7 +108,7 @@ def main():
     tally = comparison.tally
     tally.print_families(arguments.examples)
     tally.print_summary()
-    return 1 if tally.false_rejections or tally.percent_caught < arguments.min_caught else 0
+    return 0 if tally.passes(arguments.min_caught) else 1
 
 
 if __name__ == "__main__":

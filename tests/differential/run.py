@@ -5,37 +5,28 @@ Prints each family of disagreements. Exits with 1 on a false rejection, on a cat
 or if the newest server refuses a base object.
 """
 
-import argparse
-import contextlib
-import os
 import random
 import re
 import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT / "scripts" / "lib"))
-
-from api_client import ApiClient  # noqa: E402
-from bases import OBJECTS, Case, load_bases  # noqa: E402
-from control_plane import ControlPlane  # noqa: E402
-from kubernetes_tools import DEFAULT_VERSION  # noqa: E402
-from mutations import Mutator, walk  # noqa: E402
-from offline import judge_offline  # noqa: E402
-from server import Outcome, Server  # noqa: E402
-from tally import Tally  # noqa: E402
-from updates import Applier, compare_updates  # noqa: E402
+import harness
+from bases import OBJECTS, Case, load_bases
+from mutations import Mutator, walk
+from offline import judge_offline
+from server import Outcome
+from tally import Tally
+from updates import Applier, compare_updates
 
 # Mutants that the server accepts are damaged further in later rounds, which leads away from the bases.
 ROUNDS = 5
 
 
 def parse_arguments():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = harness.new_parser(__doc__, "mutants", 2000)
+    harness.add_tally_flags(parser)
     add = parser.add_argument
-    add("--seed", type=int, default=random.randrange(10**6))
-    add("--count", type=int, default=2000, help="the number of mutants")
     add(
         "--objects",
         type=Path,
@@ -44,16 +35,7 @@ def parse_arguments():
         help="the base objects, with any CRDs in crds/",
     )
     add("--only", default="", metavar="REGEX", help="base files to use, by their path in that folder")
-    add("--kubernetes-version", default=DEFAULT_VERSION, help="of the server to start")
-    add(
-        "--kubeconfig",
-        type=Path,
-        help="use this disposable server instead; the test CRDs are installed in it",
-    )
     add("--updates", action="store_true", help="store the bases, and compare both dry runs of apply instead")
-    add("--kfast", default=os.environ.get("KFAST", ROOT / "build" / "kfast"))
-    add("--min-caught", type=float, default=99, metavar="PERCENT")
-    add("--examples", type=int, default=2, help="how many to print for each family")
     add("--save", type=Path, metavar="FILE", help="write the objects of all disagreements here")
     return parser.parse_args()
 
@@ -84,7 +66,7 @@ def backdated(server, base):
 
 def usable_bases(server, bases):
     """The bases that the server accepts. Only an older server may refuse one."""
-    is_newest = DEFAULT_VERSION.startswith(f"{server.minor_version}.")
+    is_newest = harness.is_newest(server)
     usable = []
     for base in bases:
         reason = "the server does not have this kind"
@@ -124,12 +106,7 @@ def compare_creates(server, rng, mutator, bases, arguments, tally):
 def main():
     arguments = parse_arguments()
     tally = Tally()
-    with contextlib.ExitStack() as stack:
-        kubeconfig = arguments.kubeconfig
-        if not kubeconfig:
-            kubeconfig = stack.enter_context(ControlPlane(arguments.kubernetes_version)).kubeconfig
-        server = Server(ApiClient.from_kubeconfig(kubeconfig))
-        print(f"seed {arguments.seed}, Kubernetes {server.minor_version}")
+    with harness.running_server(arguments) as (server, kubeconfig):
         server.install([crd.body for crd in load_bases(arguments.objects / "crds")])
         bases, bases_are_sound = usable_bases(server, load_bases(arguments.objects, arguments.only))
         if not bases:
@@ -137,19 +114,16 @@ def main():
         rng = random.Random(arguments.seed)
         mutator = Mutator(rng, load_bases(arguments.objects))
         if arguments.updates:
-            applier = Applier(arguments.kfast, kubeconfig, stack.enter_context(tempfile.TemporaryDirectory()))
-            compare_updates(server, applier, mutator, bases, arguments.count, tally)
+            with tempfile.TemporaryDirectory() as folder:
+                applier = Applier(arguments.kfast, kubeconfig, folder)
+                compare_updates(server, applier, mutator, bases, arguments.count, tally)
         else:
             compare_creates(server, rng, mutator, bases, arguments, tally)
     tally.print_families(arguments.examples)
     tally.print_summary()
     if arguments.save:
         tally.save(arguments.save)
-    return (
-        0
-        if bases_are_sound and not tally.false_rejections and tally.percent_caught >= arguments.min_caught
-        else 1
-    )
+    return 0 if bases_are_sound and tally.passes(arguments.min_caught) else 1
 
 
 if __name__ == "__main__":

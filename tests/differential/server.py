@@ -56,7 +56,7 @@ class Verdict:
 
 class Server:
     def __init__(self, api):
-        self._api = api
+        self.api = api
         self._get = functools.cache(lambda path: api.request("GET", path))
         self._workers = ThreadPoolExecutor(max_workers=4)
         self._custom = {}
@@ -78,7 +78,7 @@ class Server:
 
     def store(self, body):
         path = f"{self._collection(body)}/{body['metadata']['name']}?fieldManager=differential&force=true"
-        status, answer = self._api.request("PATCH", path, body, "application/apply-patch+yaml")
+        status, answer = self.api.request("PATCH", path, body, "application/apply-patch+yaml")
         if status >= 300:
             raise RuntimeError(f"cannot store {body['kind']}: {answer['message']}")
 
@@ -110,7 +110,7 @@ class Server:
             body = {**body, "metadata": {**metadata, "resourceVersion": ""}}  # As every client does.
         path = f"{self._collection(body)}?dryRun=All&fieldValidation=Strict"
         try:
-            status, answer = self._api.request("POST", path, body)
+            status, answer = self.api.request("POST", path, body)
         except RemoteDisconnected:  # As on a CRD with selectable fields and a broken schema.
             return Verdict.refusal("", "the server's handler panics")
         if status < 300:
@@ -139,7 +139,7 @@ class Server:
 
     def _wait_for(self, api_version, plural):
         for _ in range(300):
-            status, answer = self._api.request("GET", _prefix(api_version))
+            status, answer = self.api.request("GET", _prefix(api_version))
             if status == 200 and any(resource["name"] == plural for resource in answer["resources"]):
                 return
             time.sleep(0.1)

@@ -37,6 +37,9 @@ class Tally:
     def percent_caught(self):
         return 100 - 100 * self._counts[MISS] / max(self._counts[Outcome.REFUSED], 1)
 
+    def passes(self, min_caught):
+        return not self.false_rejections and self.percent_caught >= min_caught
+
     def print_families(self, examples):
         for (label, _), members in sorted(self._families.items(), key=lambda f: (f[0][0], -len(f[1]))):
             members.sort(key=lambda member: len(member[0].changes))

@@ -10,6 +10,27 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
+def server_context(plane):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(plane.server_cert, plane.server_key)
+    return context
+
+
+def accept_connect(client):
+    target = client.recv(65536).split()[1].decode()
+    client.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+    return target
+
+
+def accept_socks(client):
+    """With no login, and for a host that is given by name."""
+    client.recv(256)
+    client.sendall(b"\x05\x00")
+    request = client.recv(512)
+    client.sendall(b"\x05\x00\x00\x01" + bytes(6))
+    return f"{request[5:-2].decode()}:{int.from_bytes(request[-2:])}"
+
+
 class Background:
     """Serves on a thread for the length of a `with` block."""
 
@@ -48,9 +69,8 @@ class Exchange(BaseHTTPRequestHandler):
         ) as upstream:
             upstream.request(self.command, self.path, self.body or None, {**self.headers, **headers})
             answer = upstream.getresponse()
-            kept = {
-                name: value for name, value in answer.getheaders() if name in ("Content-Type", "Location")
-            }
+            relayed = ("Content-Type", "Content-Encoding", "Location")
+            kept = {name: value for name, value in answer.getheaders() if name in relayed}
             return answer.status, answer.read(), kept
 
     def answer(self, status, body=b"", headers=None):
@@ -83,8 +103,7 @@ class FaultProxy(Background, ThreadingHTTPServer):
         self.plane, self.seen, self.handle_exchange = plane, [], Exchange.relay
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         if tls:
-            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-            context.load_cert_chain(plane.server_cert, plane.server_key)
+            context = server_context(plane)
             self.socket = context.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
 
     def on(self, method, fault, times=None, path=""):
@@ -102,19 +121,23 @@ class FaultProxy(Background, ThreadingHTTPServer):
 
 
 class Tunnel(Background, socketserver.ThreadingTCPServer):
-    """Passes bytes on, so HTTP/2 goes through. Each connection may fail after so many from the client."""
+    """Passes bytes on, so HTTP/2 goes through. Each connection may fail after so many from the client.
 
-    def __init__(self, plane, cut_after=None, first_falls_silent_after=None, expects_connect=False):
+    With a `proxy_scheme` it notes where it is asked to connect, but always leads to the control plane.
+    """
+
+    def __init__(self, plane, cut_after=None, first_falls_silent_after=None, proxy_scheme=None):
         super().__init__(("127.0.0.1", 0), None)
         self.plane, self.cut_after, self.silent_after = plane, cut_after, first_falls_silent_after
-        self.expects_connect, self.connect_lines = expects_connect, []
+        self.proxy_scheme, self.targets = proxy_scheme, []
         self.address = f"127.0.0.1:{self.server_address[1]}"
 
     def finish_request(self, client, _):
         silent_after, self.silent_after = self.silent_after, None
-        if self.expects_connect:
-            self.connect_lines.append(client.recv(65536).split(b"\r\n")[0].decode())
-            client.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+        if self.proxy_scheme == "https":
+            client = server_context(self.plane).wrap_socket(client, server_side=True)
+        if self.proxy_scheme:
+            self.targets.append((accept_socks if self.proxy_scheme == "socks5" else accept_connect)(client))
         with socket.create_connection(("127.0.0.1", self.plane.port)) as server:
             threading.Thread(target=self.carry_answers, args=(server, client), daemon=True).start()
             carried = 0

@@ -203,20 +203,6 @@ def test_key_stays_in_an_immutable_secret_with_a_warning(work):
     assert sorted(work.get("secrets", "login")["data"]) == ["kept", "old"]
 
 
-def test_object_too_large_for_the_annotation_stays_server_side(work):
-    large = config_map("big", large="x" * 300_000)
-    work.apply(config_map("big", small="1"))
-    assert "server-side" in work.apply(large).stderr
-    assert work.apply(large, flags=["--dry-run=client"]).stdout == "configmap/big unchanged (dry run)\n"
-    assert "PATCH" not in work.apply(large, flags=["-v=1"]).stderr
-    work.patch("configmaps", "big", {"data": {"large": "drifted"}})
-    work.apply(large, flags=["--overwrite=false"], status=1)
-    assert words(work.apply(large)) == ["configured"]
-    assert words(work.apply(config_map("big", tiny="1"))) == ["configured"]
-    live = work.get("configmaps", "big")
-    assert (live["data"], live["metadata"]["annotations"]) == ({"tiny": "1"}, {"kfast/server-side": "true"})
-
-
 def test_overwrite_false_leaves_drift_alone(work):
     work.apply(config_map("contested"))
     work.patch("configmaps", "contested", {"data": {"key": "theirs"}})
@@ -307,13 +293,6 @@ def test_port_that_others_added_survives_its_twin(work):
     assert [port["name"] for port in work.get("services", "dns")["spec"]["ports"]] == ["web", "tcp", "udp"]
 
 
-def test_key_leaves_a_secret_that_is_too_large_for_the_annotation(work):
-    work.apply(samples.secret("big", first="1"))
-    work.apply(samples.secret("big", large="x" * 300_000, old="1"))
-    work.apply(samples.secret("big", small="1"))
-    assert list(work.get("secrets", "big")["data"]) == ["small"]
-
-
 def test_with_force_an_immutable_field_is_no_finding(work):
     work.apply(samples.job("migrate"))
     work.apply(samples.job("migrate", image="app:2"), flags=["--dry-run=client"], status=1)
@@ -339,3 +318,36 @@ def test_warnings_as_errors_counts_what_kubectl_counts(work):
     for word in ("created", "unchanged"):
         done = work.apply(manifest("v1", "Endpoints", "old"), flags=["--warnings-as-errors"], status=1)
         assert words(done) == [word] and done.stderr.count("deprecated") == 1
+
+
+@pytest.mark.parametrize("flag", ["--dry-run=client", "--dry-run=server", "--check-first"])
+def test_field_that_a_new_crd_drops_is_no_fault_of_a_live_resource(work, flag):
+    group, size = f"{work.namespace}.example.com", {"type": "integer"}
+    work.apply(widget_crd(group, size=size, old={**size, "default": 1}), widget(group, "one", size=1))
+    work.apply(widget_crd(group, size=size), widget(group, "one", size=2, old=2), flags=[flag], status=1)
+    done = work.apply(widget_crd(group, size=size), widget(group, "one", size=2), flags=[flag])
+    assert done.stdout.count(" configured") == 2
+
+
+def test_check_first_allows_for_what_other_managers_keep(work):
+    group, number = f"{work.namespace}.example.com", {"type": "integer"}
+    item = {
+        "type": "object",
+        "required": ["id", "port"],
+        "properties": dict.fromkeys(["id", "port", "weight"], number),
+    }
+    keyed = {
+        "type": "array",
+        "items": item,
+        "x-kubernetes-list-type": "map",
+        "x-kubernetes-list-map-keys": ["id"],
+    }
+    theirs = [widget_crd(group, routes=keyed), widget(group, "one", routes=[{"id": 1, "port": 80}])]
+    work.apply(*theirs, deployment("web"), flags=["--server-side", "--field-manager=theirs"])
+    work.wait_for_schema(f"{group}/v1")
+    work.apply(deployment("web"), flags=["--server-side"])
+    flags = ["--server-side", "--check-first"]
+    replicas = manifest("apps/v1", "Deployment", "web", spec={"replicas": 1})
+    work.apply(widget(group, "one", routes=[{"id": 1, "weight": 5}]), replicas, flags=flags)
+    for fault in (widget(group, "one", routes=[{"id": 2}]), {**replicas, "spec": {"minReadySeconds": -1}}):
+        assert "nothing was written" in work.apply(fault, flags=flags, status=1).stderr

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from samples import config_map, deployment, manifest, widget, widget_crd
-from workspace import wait_for, words
+from workspace import words
 
 
 @pytest.mark.parametrize(
@@ -196,7 +196,7 @@ def test_validate_skips_rejects_and_sums_up(work):
 def test_exported_schemas_judge_a_clusters_own_kinds(work):
     group = f"{work.namespace}.example.com"
     work.apply(widget_crd(group, description={"type": "integer", "maximum": 3}), flags=["--wait-ready"])
-    wait_for(lambda: f"apis/{group}/v1" in work.plane.request("GET", "/openapi/v3")[1]["paths"])
+    work.wait_for_schema(f"{group}/v1")
     work.kfast("schemas", "export", "schemas")
     work.write(
         "in.yaml",

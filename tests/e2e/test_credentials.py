@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import time
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -41,6 +42,13 @@ def use_plugin(work, *statuses, version="v1", cluster=None, **settings):
 
 def plugin_calls(work):
     return (work.dir / "calls").read_text().splitlines()
+
+
+def with_mounts(work, mounts):
+    """Arguments for unshare, with which kfast applies a ConfigMap in a mount namespace of its own."""
+    unshare = ["--mount"] if os.geteuid() == 0 else ["--mount", "--map-root-user"]
+    apply = [work.binary, "apply", "-f", work.write("in.yaml", config_map("a"))]
+    return [*unshare, "sh", "-c", f'{mounts} && exec "$@"', "-", *apply]
 
 
 def test_client_certificate_by_relative_path_and_inline(work):
@@ -148,14 +156,21 @@ def test_system_authorities_are_not_trusted_beside_the_kubeconfigs(work):
     system.mkdir()
     for name in (f"{digest.strip()}.0", "ca-certificates.crt"):
         shutil.copy(work.plane.ca_file, system / name)
-    # In a mount namespace of its own, the cluster's authority is the system's too.
-    unshare = ["--mount"] if os.geteuid() == 0 else ["--mount", "--map-root-user"]
-    mount = [*unshare, "sh", "-c", 'mount --bind system /etc/ssl/certs && exec "$@"', "-"]
-    command = [*mount, work.binary, "apply", "-f", work.write("in.yaml", config_map("a"))]
+    command = with_mounts(work, "mount --bind system /etc/ssl/certs")
     work.configure({"certificate-authority": "other.pem"})
     assert "certificate" in work.kfast(*command, program="unshare", status=1).stderr
     work.configure({"certificate-authority": None})
     assert words(work.kfast(*command, program="unshare")) == ["created"]
+
+
+def test_inside_a_pod_its_service_account_is_used(work):
+    work.write("pod/secrets/kubernetes.io/serviceaccount/token", work.plane.admin_token)
+    work.write("pod/secrets/kubernetes.io/serviceaccount/namespace", work.namespace)
+    work.write("pod/secrets/kubernetes.io/serviceaccount/ca.crt", work.plane.ca_file.read_text())
+    pod = {"KUBERNETES_SERVICE_HOST": "127.0.0.1", "KUBERNETES_SERVICE_PORT": str(work.plane.port)}
+    command = with_mounts(work, "mount --bind pod /var/run")
+    work.kfast(*command, program="unshare", env={**pod, "KUBECONFIG": ""})
+    assert work.names("configmaps") == ["a"]
 
 
 def test_tls_server_name_is_what_gets_verified(work):
@@ -168,17 +183,43 @@ def test_tls_server_name_is_what_gets_verified(work):
 
 
 def test_proxy_url_applies_always_and_the_variables_never_to_loopback(work):
-    with Tunnel(work.plane, expects_connect=True) as tunnel:
+    with Tunnel(work.plane, proxy_scheme="http") as tunnel:
         variables = {"HTTPS_PROXY": f"http://{tunnel.address}", "ALL_PROXY": f"http://{tunnel.address}"}
         work.apply(config_map("a"), env=variables)
         work.configure({"proxy-url": f"http://{tunnel.address}"})
         work.apply(config_map("a"), env={"NO_PROXY": "*"})
         work.configure({"server": "https://cluster.invalid", "tls-server-name": "localhost"})
         work.apply(config_map("a"), env=variables)
-    assert [line.split()[1] for line in tunnel.connect_lines] == [
+    assert tunnel.targets == [
         f"127.0.0.1:{work.plane.port}",
         "cluster.invalid:443",
     ]
+
+
+@pytest.mark.parametrize("scheme", ["https", "socks5"])
+def test_other_proxies_are_given_the_servers_name(work, scheme):
+    with Tunnel(work.plane, proxy_scheme=scheme) as tunnel:
+        far = {"server": "https://cluster.invalid", "tls-server-name": "localhost"}
+        work.configure({**far, "proxy-url": f"{scheme}://{tunnel.address}"})
+        assert words(work.apply(config_map("a"))) == ["created"]
+    assert tunnel.targets == ["cluster.invalid:443"]
+
+
+@pytest.mark.parametrize(("flags", "encodings"), [([], {None, "gzip"}), (["--disable-compression"], {None})])
+def test_large_answers_from_afar_come_compressed(work, proxy, flags, encodings):
+    def note_encoding(exchange):
+        status, body, headers = exchange.forward()
+        seen.add(headers.get("Content-Encoding"))
+        exchange.answer(status, body, headers)
+
+    objects, seen = config_maps(8, large="x" * 50_000), set()
+    work.apply(*objects)
+    proxy.handle_exchange = note_encoding
+    with Tunnel(SimpleNamespace(port=proxy.server_port), proxy_scheme="http") as tunnel:
+        far = {"server": "https://cluster.invalid", "tls-server-name": "localhost"}
+        work.configure({**far, "proxy-url": f"http://{tunnel.address}"})
+        assert words(work.apply(*objects, flags=flags)) == ["unchanged"] * 8
+    assert seen == encodings
 
 
 def test_credentials_reach_no_other_host(work, proxy):

@@ -31,3 +31,16 @@ def test_commands_in_the_docs_work(work, page):
     path = {"PATH": f"{work.binary.parent}:{work.plane.kubectl.parent}:{work.env['PATH']}"}
     for block in re.findall(r"(?s)```sh\n(.*?)```", page.read_text()):
         work.kfast("-e", "-o", "pipefail", "-c", block, program="bash", env=path)
+
+
+def test_node_check_walkthrough_shows_what_is_printed(work):
+    (work.dir / "testdata").symlink_to(TOP / "testdata")
+    blocks = re.findall(
+        r"(?s)```console\n(\$ (?:cd|kfast) .*?)```", (TOP / "docs" / "node-check.md").read_text()
+    )
+    lines = "".join(blocks).splitlines()
+    commands = "\n".join(line[2:] for line in lines if line.startswith("$ "))
+    path = {"PATH": f"{work.binary.parent}:{work.env['PATH']}"}
+    printed = work.kfast("-c", commands, program="bash", env=path).stdout
+    assert printed.splitlines() == [line for line in lines if not line.startswith("$ ")]
+    assert len(blocks) == 3

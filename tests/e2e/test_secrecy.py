@@ -64,6 +64,28 @@ def test_diff_masks_changed_new_and_pruned_secrets(work):
     assert "-  key: '*** (before)'\n+  key: '*** (after)'" in shown and shown.count("diff -u -N") == 5
 
 
+def test_diff_masks_a_copy_that_another_tool_keeps_in_an_annotation(work):
+    copy = {"example.com/original": json.dumps(samples.secret("login", key=OLD))}
+    work.kubectl(
+        "create", "-f", work.write("in.yaml", samples.secret("login", {"annotations": copy}, key=OLD))
+    )
+    work.write("in.yaml", samples.secret("login", {"annotations": {"owner": "me"}}, key=NEW))
+    assert "+    owner: me" in run_both_ways(work, "diff", "-f", "in.yaml", status=1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEAD + f"stringData: {{key: {NEW}}}\napiVersion: v1\nkind: ConfigMap\n",
+        "apiVersion: v1\nkind: List\n"
+        "items: [{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {\n"
+        f" key: {NEW}}}}}, {{bad: 1,\n apiVersion: v1, kind: ConfigMap, metadata: {{name: b}}}}]\n",
+    ],
+)
+def test_no_line_is_quoted_that_an_object_shares_with_a_secret(work, text):
+    assert "unknown field" in run_both_ways(work, "validate", work.write("in.yaml", text), status=1)
+
+
 def test_broken_kubeconfig_and_plugin_show_no_credential(work):
     work.write("in.yaml", samples.config_map("a"))
     answer = json.dumps({"status": {"token": NEW}})[:-1]

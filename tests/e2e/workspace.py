@@ -121,6 +121,9 @@ class Workspace:
         )
         assert status == 200, answer
 
+    def wait_for_schema(self, api_version):
+        wait_for(lambda: f"apis/{api_version}" in self.plane.request("GET", "/openapi/v3")[1]["paths"])
+
     def become_user_with(self, *rules, cluster_wide=False):
         """From now on kfast runs as someone who has only these rights."""
         name, kind = self.namespace, "ClusterRole" if cluster_wide else "Role"

@@ -15,6 +15,10 @@ TEST(Json, LastDuplicateWinsAndBigNumbersSurvive) {
   EXPECT_EQ(to_json(document->root()), R"({"a":[1,1e+30,100000000000000000000,"\n"]})");
 }
 
+TEST(Json, NumberTooSmallForADoubleIsZero) {
+  EXPECT_EQ(to_json(JsonDocument::parse("[1e-999]")->root()), "[0]");
+}
+
 TEST(Json, RefusesWhatIsNotJson) {
   for (const char* text :
        {"", "{", "[1,]", "[01]", "[1.]", "[tru]", R"({"a" 1})", "{} {}", "[\"\xff\"]", R"(["\q"])"}) {

@@ -1,0 +1,90 @@
+"""Corners in which kfast must do as kubectl does. Each test runs with both, so kubectl vouches for it."""
+
+import functools
+
+import pytest
+from samples import config_map, deployment
+from workspace import words
+
+
+@pytest.fixture(params=["kubectl", "kfast"])
+def tool(request, work):
+    work.env["KUBECTL_APPLYSET"] = "true"
+    return getattr(work, request.param)
+
+
+@pytest.fixture
+def apply(tool, work):
+    def run(*documents, flags=(), **options):
+        return tool("apply", "-f", work.write("in.yaml", *documents), *flags, **options)
+
+    return run
+
+
+@pytest.mark.parametrize("flag", ["-n=", "-l="])
+def test_short_flag_with_an_unset_variable_deletes_nothing(work, tool, flag):
+    work.apply(config_map("a"))
+    tool("delete", "-f", "in.yaml", flag, status=1)
+    assert work.names("configmaps") == ["a"]
+
+
+def test_null_label_of_an_applyset_member_is_empty(work, apply):
+    apply(
+        config_map("a", {"labels": {"unset": None}}),
+        flags=["--prune", "--applyset=set", "-n", work.namespace],
+    )
+    assert work.get("configmaps", "a")["metadata"]["labels"]["unset"] == ""
+
+
+def test_patch_directives_in_a_manifest_are_not_obeyed(work, apply):
+    work.kubectl("create", "-f", work.write("first.yaml", config_map("a", theirs="1"), deployment("web")))
+    web = deployment("web")
+    web["spec"]["template"]["spec"]["containers"].append({"name": "other", "$patch": "delete"})
+    apply(config_map("a", **{"$patch": "replace", "ours": "1"}), {**web, "$patch": "replace"})
+    assert work.get("configmaps", "a")["data"] == {"theirs": "1"}
+    assert work.get("deployments", "web", api="apps/v1")["spec"]["selector"]
+
+
+def test_diff_overlooks_a_stale_resource_version(work, tool):
+    work.apply(config_map("a", key="1"))
+    exported = work.get("configmaps", "a")
+    work.patch("configmaps", "a", {"data": {"theirs": "1"}})
+    work.write("in.yaml", {**exported, "data": {"key": "2"}})
+    assert '+  key: "2"' in tool("diff", "-f", "in.yaml", status=1).stdout
+
+
+@pytest.mark.parametrize("kind", ["core/v1/configmap", "core//ConfigMap"])
+def test_prune_takes_loose_kinds_and_never_waits(work, apply, kind):
+    work.apply(config_map("old", {"finalizers": ["example.com/hold"]}))
+    flags = ["--prune", "--all", f"--prune-allowlist={kind}", "--wait", "--timeout=1s"]
+    assert words(apply(config_map("new"), flags=flags)) == ["created", "pruned"]
+
+
+@pytest.mark.parametrize(
+    ("version", "lists"), [("v1beta1", ("defaults", "options")), ("v1alpha1", ("overrides", "flags"))]
+)
+def test_kuberc_gives_defaults_that_the_command_line_outranks(work, tool, apply, version, lists):
+    def default(command, name, value):
+        return {"command": command, lists[1]: [{"name": name, "default": value}]}
+
+    defaults = [default("apply", "server-side", "true"), default("delete", "interactive", "false")]
+    head = {"apiVersion": f"kubectl.config.k8s.io/{version}", "kind": "Preference"}
+    work.write(".kube/kuberc", {**head, lists[0]: defaults})
+    assert words(apply(config_map("a"))) == ["serverside-applied"]
+    assert words(apply(config_map("b"), flags=["--server-side=false"])) == ["created"]
+    assert words(apply(config_map("c"), env={"KUBERC": "off"})) == ["created"]
+    tool("delete", "-f", "in.yaml")
+
+
+def test_last_applied_commands_print_all_or_nothing_and_the_live_object(work, tool):
+    work.apply(deployment("web"), config_map("a", key="1"))
+    last_applied = functools.partial(tool, "apply", "view-last-applied")
+    assert "kind: Deployment" in last_applied("deployments.v1.apps", "web").stdout
+    assert last_applied("cm/a", "cm/missing", status=1).stdout == ""
+    work.write("in.yaml", config_map("a", key="2"))
+    flags = ["-f", "in.yaml", "--dry-run=client", "-o", "jsonpath", "--template={.data.key}"]
+    assert tool("apply", "set-last-applied", *flags).stdout == "1"
+
+
+def test_output_format_in_any_case(apply):
+    assert apply(config_map("a"), flags=["-o", "NAME"]).stdout == "configmap/a\n"
