@@ -2,6 +2,7 @@
 
 #include <string>
 #include <vector>
+
 #include "kfast/input.h"
 #include "node/check.h"
 

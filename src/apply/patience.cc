@@ -1,6 +1,7 @@
 #include "apply/patience.h"
 
 #include <algorithm>
+
 #include "base/text.h"
 
 namespace kfast {

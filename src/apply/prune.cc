@@ -1,8 +1,8 @@
 #include "apply/prune.h"
 
+#include <algorithm>
 #include <array>
 
-#include <algorithm>
 #include "apply/advice.h"
 #include "apply/remover.h"
 #include "base/text.h"

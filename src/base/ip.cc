@@ -1,8 +1,8 @@
 #include "base/ip.h"
 
 #include <arpa/inet.h>
-
 #include <fmt/core.h>
+
 #include "base/text.h"
 
 namespace kfast {

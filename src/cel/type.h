@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "value/value.h"
 
 namespace kfast::cel {

@@ -1,12 +1,12 @@
 #include "cli/arguments.h"
 
+#include <fmt/format.h>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-
 #include <algorithm>
 
-#include <fmt/format.h>
 #include "base/scan.h"
 #include "base/spelling.h"
 #include "base/text.h"

@@ -1,6 +1,7 @@
 #include "cli/help.h"
 
 #include <functional>
+
 #include "base/text.h"
 
 namespace kfast::cli {

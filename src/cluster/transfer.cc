@@ -1,6 +1,7 @@
 #include "cluster/transfer.h"
 
 #include <system_error>
+
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <filesystem>
-
 #include <set>
+
 #include "base/files.h"
 #include "base/text.h"
 #include "value/edit.h"

@@ -1,6 +1,7 @@
 #include "report/diff_printer.h"
 
 #include <span>
+
 #include "base/files.h"
 #include "base/process.h"
 #include "base/text.h"

@@ -1,8 +1,8 @@
 #include "validate/batch_judge.h"
 
 #include <algorithm>
-
 #include <functional>
+
 #include "base/text.h"
 #include "validate/judge.h"
 #include "validate/unknown_kind.h"

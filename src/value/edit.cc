@@ -1,4 +1,5 @@
 #include "value/edit.h"
+
 #include <algorithm>
 
 namespace kfast {

@@ -1,7 +1,6 @@
-#include "fuzz/target.h"
-
 #include <algorithm>
 
+#include "fuzz/target.h"
 #include "value/block_yaml_reader.h"
 #include "value/yaml_reader.h"
 

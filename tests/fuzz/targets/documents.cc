@@ -1,7 +1,6 @@
-#include "fuzz/target.h"
-
 #include <algorithm>
 
+#include "fuzz/target.h"
 #include "manifest/batch.h"
 #include "value/json_writer.h"
 

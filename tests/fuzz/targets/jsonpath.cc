@@ -1,6 +1,6 @@
-#include "fuzz/target.h"
-
 #include "report/jsonpath.h"
+
+#include "fuzz/target.h"
 #include "value/json_reader.h"
 
 namespace kfast {

@@ -1,8 +1,7 @@
-#include "fuzz/target.h"
-
 #include <string>
 
 #include "base/quantity.h"
+#include "fuzz/target.h"
 
 namespace kfast {
 

@@ -1,8 +1,7 @@
-#include "fuzz/target.h"
-
 #include <cmath>
 
 #include "base/utf8.h"
+#include "fuzz/target.h"
 #include "value/edit.h"
 #include "value/yaml_reader.h"
 #include "value/yaml_scalar.h"

@@ -1,5 +1,4 @@
 #include "fuzz/target.h"
-
 #include "manifest/selector.h"
 #include "value/edit.h"
 
