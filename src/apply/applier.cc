@@ -37,11 +37,10 @@ Task<Result<>> Applier::run(
   if (result) co_await run_stages(stages);
   co_await all_of(std::move(reading));
   if (writer_.local_count() > 0) {
-    session_.ledger.report(
-        {.severity = Severity::note,
-         .message = fmt::format("{} checked locally, since the server could judge only after another write, "
-                                "such as that of a Namespace or a CRD",
-                                counted(writer_.local_count(), "object"))});
+    session_.ledger.report({.severity = Severity::note,
+                            .message = fmt::format("{} checked locally, since the server lacks a Namespace, "
+                                                   "CRD or other object that this input brings",
+                                                   counted(writer_.local_count(), "object"))});
   }
   co_return result;
 }

@@ -24,6 +24,9 @@ struct Step {
   std::string resource_version;
   /// For an oversized object: the patch that hands client-side fields over first.
   std::string handover;
+  /// In a dry run, the plain patch that stands in for the handover and the apply.
+  std::string stand_in;
+  std::string_view stand_in_type;
   /// A server-side apply takes fields from other managers.
   bool forces = false;
 };
@@ -49,8 +52,7 @@ struct Item {
   /// What the read showed: there was no such object, or a write would change it.
   bool was_absent = false;
   bool was_outdated = false;
-  /// A dry run cannot ask the server about it before some other write: a handover of its fields, or in a
-  /// diff a role, account or class that the input would create.
+  /// In a diff: the server refused it for want of a role, account or class that the input would create.
   bool lacks_prerequisite = false;
   Step step;
   std::optional<Clock::time_point> written_at;

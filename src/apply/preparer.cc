@@ -147,8 +147,6 @@ void Preparer::plan(Item& item, Value live, const KindSchema* schema) {
   if (!planned)
     return session_.ledger.fail(item, Ledger::finding(item, Severity::error, planned.error().message));
   const Plan& plan = *planned;
-  // A dry run cannot make the handover, and without it the server would show the wrong result.
-  if (job_.dry_run == DryRun::server && plan.removes_after_handover) item.lacks_prerequisite = true;
   if (is_judged(item) && !judge(item, plan, as_read, schema)) return;
 
   const Value metadata = live["metadata"];
@@ -174,6 +172,8 @@ void Preparer::plan(Item& item, Value live, const KindSchema* schema) {
   if (is_sent) step.body = to_json(plan.body);
   step.forces = plan.is_oversized ? job_.overwrite : job_.force_conflicts;
   if (is_sent && job_.writes()) step.handover = plan.handover;
+  if (is_sent && !job_.writes() && plan.stand_in.exists()) step.stand_in = to_json(plan.stand_in);
+  step.stand_in_type = plan.stand_in_type;
 
   Value result = plan.result;
   if (step.is_local && live.exists() && schema != nullptr && schema->is_custom) {
@@ -202,7 +202,7 @@ bool Preparer::judge(Item& item, const Plan& plan, Value live, const KindSchema*
   const Leniency leniency{job_.validation,
                           job_.dry_run == DryRun::client ? job_.validation : Validation::strict};
   std::vector<Finding> findings = judge.check(*item.object, candidate, live, leniency);
-  if (!findings.empty() && plan.result_if_shared.exists()) {
+  if (!findings.empty() && plan.result_if_shared.exists() && plan.result_if_shared != plan.result) {
     const std::vector<Finding> others = judge.check(*item.object, plan.result_if_shared, live, leniency);
     std::erase_if(findings, [&](const Finding& one) {
       return std::ranges::count(others, one.message, &Finding::message) == 0;

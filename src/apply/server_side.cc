@@ -48,7 +48,7 @@ Task<Answer<bool>> migrate(Client& client, const Item& item, std::string_view ma
     live = parse_answer(co_await client.send(std::move(keep)));
   }
   for (int tries = 1; live; ++tries) {
-    std::string patch = handover_patch(live->root(), manager, Sharing::stays);
+    std::string patch = handover_patch(live->root(), manager);
     if (patch.empty()) co_return tries > 1;
     Request request = handover_request(item, std::move(patch));
     const Response response = co_await client.send(std::move(request));
@@ -76,6 +76,13 @@ Task<Response> apply_server_side(Session& session, const ApplyJob& job, Item& it
       conflicts_only_with_client_side(response)) {
     step.forces = true;
     response = co_await client.send(step_request(item, job));
+  }
+  // Without the handover, only a conflict in that answer counts.
+  if (!step.stand_in.empty() && !response.has_status(409)) {
+    step.action = Plan::Action::patch;
+    step.patch_type = step.stand_in_type;
+    step.body = std::move(step.stand_in);
+    co_return co_await client.send(step_request(item, job));
   }
   if (!response.ok() || !job.writes() || step.is_oversized || !job.subresource.empty() ||
       !contains(response.body, kLastApplied))

@@ -110,8 +110,8 @@ Result<std::vector<std::string>> respelt(const std::vector<std::string>& argumen
     if (!mentions) return pass_on(mentions);
     for (auto& [flag, value] : *mentions) {
       last = flag;
-      if (flag->is_lacking()) {
-        if (flag->value.empty() && parse_bool(value.value_or("")) == false) continue;
+      const bool is_turned_off = flag->value.empty() && parse_bool(value.value_or("")) == false;
+      if (flag->is_lacking() && !is_turned_off) {
         return fail("kfast does not have {}{}: {}", flag->name.size() == 1 ? "-" : "--", flag->name,
                     flag->help);
       }
@@ -146,9 +146,11 @@ void declare(CLI::App& app, const Flag& flag) {
     option = app.add_option(name, **is_on)->take_last()->check([](const std::string& value) {
       return parse_bool(value) ? "" : in_quotes(value) + " is neither true nor false";
     });
+  } else {
+    option = app.add_option(name)->take_last();
   }
   const std::vector<std::string_view> choices = split(flag.value, '|');
-  if (option == nullptr || choices.size() < 2 || contains(flag.value, "=")) return;
+  if (choices.size() < 2 || contains(flag.value, "=")) return;
   option->transform([](const std::string& value) {
     const std::optional<bool> is_on = parse_bool(value);
     return is_on ? fmt::to_string(*is_on) : value;

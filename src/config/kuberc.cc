@@ -5,38 +5,82 @@
 #include "base/files.h"
 #include "base/source.h"
 #include "base/text.h"
-#include "value/json_writer.h"
+#include "manifest/boundaries.h"
+#include "manifest/text_stream.h"
 #include "value/yaml_reader.h"
 
 namespace kfast {
+namespace {
+
+constexpr std::string_view kKubercVersion = "kubectl.config.k8s.io/v1beta1";
+constexpr std::string_view kOldKubercVersion = "kubectl.config.k8s.io/v1alpha1";
+
+// kubectl passes over a file that it cannot use. Its owner expects those defaults, so we stop instead.
+tl::unexpected<Error> unusable(const Source& source, std::uint32_t offset, std::string_view cause) {
+  return fail("{}: {}; correct it, or set KUBERC=off", to_string(source.locate(offset)), cause);
+}
+
+// The first document that is a Preference; absent if the file has no document at all.
+Result<Value> read_preference(const Source& source, Arena& arena) {
+  const std::string_view text = source.text();
+  bool has_others = false;
+  for (std::size_t start = 0; start < text.size();) {
+    const MarkerLine marker = next_marker(text, start);
+    TreeBuilder builder(arena);
+    const Parsed<Value> root =
+        read_yaml(text.substr(start, marker.start - start), static_cast<std::uint32_t>(start), builder);
+    if (!root) return unusable(source, root.error().offset, root.error().message);
+    if ((*root)["kind"].text() == "Preference" &&
+        is_one_of((*root)["apiVersion"].text(), {kKubercVersion, kOldKubercVersion}))
+      return *root;
+    has_others = has_others || root->is_set();
+    start = marker.end;
+  }
+  if (!has_others) return Value();
+  return unusable(source, 0, fmt::format("it needs kind: Preference and apiVersion: {}", kKubercVersion));
+}
+
+bool names_command(std::string_view text, std::string_view command) {
+  std::vector<std::string_view> words = split(trim(text), ' ');
+  std::erase(words, "");
+  return join(words, " ") == command;
+}
+
+}  // namespace
 
 Result<FlagDefaults> load_flag_defaults(std::string path, std::string_view command) {
-  if (environment("KUBERC") == "off" || to_lower(environment("KUBECTL_KUBERC")) == "false")
-    return FlagDefaults();
+  if (to_lower(environment("KUBECTL_KUBERC")) == "false") return FlagDefaults();
+  if (environment("KUBERC") == "off") {
+    if (path.empty()) return FlagDefaults();
+    return fail("--kuberc names a file, but KUBERC is off; drop one of the two");
+  }
   if (path.empty()) path = environment("KUBERC");
   if (path.empty()) {
     path = environment("HOME") + "/.kube/kuberc";
     if (access(path.c_str(), F_OK) != 0) return FlagDefaults();
   }
-  Result<std::string> text = read_file(path);
-  if (!text) return fail("kuberc: {}; check --kuberc and KUBERC", text.error().message);
-  const Source source({path, 1, 1}, std::move(*text));
+  Result<std::string> bytes = read_file(path);
+  if (!bytes) return fail("kuberc: {}; check --kuberc and KUBERC", bytes.error().message);
+  std::string text;
+  TextStream stream(std::move(*bytes));
+  for (Result<bool> has_more = true; *has_more;) {
+    has_more = stream.read(text, 64 << 10);
+    if (!has_more) return fail("{}: {}", path, has_more.error().message);
+  }
+  const Source source({path, 1, 1}, std::move(text));
   Arena arena;
-  TreeBuilder builder(arena);
-  const Parsed<Value> root = read_yaml(source.text(), 0, builder);
-  if (!root)
-    return fail("{}: {}; correct it, or set KUBERC=off", to_string(source.locate(root.error().offset)),
-                root.error().message);
+  const Result<Value> root = read_preference(source, arena);
+  if (!root) return pass_on(root);
 
-  const bool is_alpha = (*root)["apiVersion"].text().ends_with("/v1alpha1");
+  const bool is_old = (*root)["apiVersion"].text() == kOldKubercVersion;
   FlagDefaults defaults{path};
-  for (const Value entry : (*root)[is_alpha ? "overrides" : "defaults"].items()) {
-    if (entry["command"].text() != command) continue;
-    for (const Value option : entry[is_alpha ? "flags" : "options"].items()) {
+  for (const Value entry : (*root)[is_old ? "overrides" : "defaults"].items()) {
+    for (const Value option : entry[is_old ? "flags" : "options"].items()) {
       const Value value = option["default"];
-      defaults.values.emplace_back(option["name"].text(), value.is_string() || !value.is_set()
-                                                              ? std::string(value.text())
-                                                              : to_json(value));
+      if (value.is_set() && !value.is_string())
+        return unusable(source, value.offset(), "a default must be text, so it needs quotes");
+      if (names_command(entry["command"].text(), command))
+        defaults.values.emplace_back(option["name"].text(), value.text());
     }
   }
   return defaults;

@@ -59,8 +59,11 @@ Value masked(Value value, Value other, std::string_view if_changed) {
 
 // Other tools, too, keep a copy of the manifest in an annotation.
 bool may_copy_a_secret(std::string_view annotation) {
-  return contains(annotation, "stringData") || contains(annotation, "\"data\"") ||
-         contains(annotation, "\ndata:") || annotation.starts_with("data:");
+  for (std::size_t at = 0; (at = annotation.find("data", at)) != std::string_view::npos; ++at) {
+    const bool is_key = is_one_of(annotation.substr(at + 4, 1), {":", "\"", "'", "\\"});
+    if (is_key && (at == 0 || !is_alphanumeric(annotation[at - 1]))) return true;
+  }
+  return contains(annotation, "stringData");
 }
 
 Value masked_secret(Arena& arena, Value secret, Value other, std::string_view if_changed) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/scan.h"
+#include "base/text.h"
 #include "manifest/metadata.h"
 #include "value/json_reader.h"
 #include "value/json_writer.h"
@@ -30,16 +32,82 @@ Value united_fields(Arena& arena, Value a, Value b) {
   return both.build(arena);
 }
 
-// Absent if nothing is left.
-Value fields_without(Arena& arena, Value fields, Value taken) {
-  if (!taken.exists()) return fields;
-  const bool is_itself_taken = taken.size() == 0 || taken["."].exists();
-  if (fields.size() == 0) return is_itself_taken ? Value() : fields;
-  MapBuilder left;
-  for (const auto& [key, inner] : fields.members()) {
-    if (key.text() != "." || !is_itself_taken) left.add(key, fields_without(arena, inner, taken[key.text()]));
+// A set names an item of a list as `k:{"name":"web"}` or `v:"text"`.
+class ItemName {
+ public:
+  explicit ItemName(std::string_view member) {
+    auto parsed = JsonDocument::parse(fmt::format("[{}]", cut(member, ':').second));
+    if (parsed) list_ = std::move(*parsed);
   }
+
+  /// With `allows_defaults`, also if the item leaves out a part of its key.
+  [[nodiscard]] bool names(Value item, bool allows_defaults = false) const {
+    if (list_.root().size() != 1) return false;
+    const Value name = list_.root().items()[0];
+    const auto matches = [&](const Member& key) {
+      return item[key.name()] == key.value || (allows_defaults && !item[key.name()].exists());
+    };
+    return name.is_map() ? std::ranges::all_of(name.members(), matches) : name == item;
+  }
+
+ private:
+  JsonDocument list_;
+};
+
+// The field or item of `value` that a member of a set stands for.
+Value part_named(Value value, std::string_view member) {
+  if (member == ".") return value;
+  if (take_prefix(member, "f:")) return value[member];
+  const ItemName name(member);
+  const auto found = std::ranges::find_if(value.items(), [&](Value item) { return name.names(item); });
+  return found == value.items().end() ? Value() : *found;
+}
+
+// Those of `fields` that `value` has. Absent if there are none.
+Value fields_within(Arena& arena, Value fields, Value value) {
+  if (!value.is_set() || fields.size() == 0) return value.is_set() ? fields : Value();
+  MapBuilder within;
+  for (const auto& [key, inner] : fields.members())
+    within.add(key, fields_within(arena, inner, part_named(value, key.text())));
+  return within.empty() ? Value() : within.build(arena);
+}
+
+// `fields` without all under those of `applied` that `result` lacks. Absent if nothing is left.
+Value fields_that_stay(Arena& arena, Value fields, Value applied, Value result) {
+  if (!applied.exists()) return fields;
+  if (!result.is_set()) return {};
+  if (fields.size() == 0) return fields;
+  MapBuilder left;
+  for (const auto& [key, inner] : fields.members())
+    left.add(key, fields_that_stay(arena, inner, applied[key.text()], part_named(result, key.text())));
   return left.empty() ? Value() : left.build(arena);
+}
+
+Value with_parts(Arena& arena, Value result, Value live, Value fields) {
+  if (fields.size() == 0 || result.type() != live.type() || !(live.is_map() || live.is_list())) return result;
+  if (result.is_map()) {
+    const auto fields_of = [&](Value key) { return fields[fmt::format("f:{}", key.text())]; };
+    MapBuilder both;
+    for (const auto& [key, ours] : result.members())
+      both.add(key, with_parts(arena, ours, live[key.text()], fields_of(key)));
+    for (const auto& [key, theirs] : live.members()) {
+      if (!result[key.text()].exists() && fields_of(key).exists()) both.add(key, theirs);
+    }
+    return both.build(arena);
+  }
+  std::vector<Value> items(result.items().begin(), result.items().end());
+  for (const auto& [key, inner] : fields.members()) {
+    const Value theirs = key.text() == "." ? Value() : part_named(live, key.text());
+    if (!theirs.exists()) continue;
+    const ItemName name(key.text());
+    const auto ours = std::ranges::find_if(items, [&](Value item) { return name.names(item, true); });
+    if (ours == items.end()) {
+      items.push_back(theirs);
+    } else {
+      *ours = with_parts(arena, *ours, theirs, inner);
+    }
+  }
+  return Value::of_list(arena, items);
 }
 
 std::vector<Value> handed_over(Arena& arena, Value live, std::string_view manager) {
@@ -66,28 +134,19 @@ std::vector<Value> handed_over(Arena& arena, Value live, std::string_view manage
   return kept;
 }
 
-void unshare(Arena& arena, std::vector<Value>& entries, std::string_view manager) {
+void unshare(Arena& arena, std::vector<Value>& entries, std::string_view manager, Value original,
+             Value result) {
   const auto applied =
       std::ranges::find_if(entries, [&](Value entry) { return is_entry_of(entry, manager, "Apply"); });
   if (applied == entries.end()) return;
   for (Value& entry : entries) {
-    if (is_update(entry) && entry["apiVersion"] == (*applied)["apiVersion"])
-      entry =
-          with(arena, entry, "fieldsV1", fields_without(arena, entry["fieldsV1"], (*applied)["fieldsV1"]));
+    if (!is_update(entry) || entry["apiVersion"] != (*applied)["apiVersion"]) continue;
+    const Value theirs = entry["fieldsV1"];
+    const Value ours = united_fields(arena, (*applied)["fieldsV1"], fields_within(arena, theirs, original));
+    *applied = with(arena, *applied, "fieldsV1", ours);
+    entry = with(arena, entry, "fieldsV1", fields_that_stay(arena, theirs, ours, result));
   }
   std::erase_if(entries, [](Value entry) { return !entry["fieldsV1"].exists(); });
-}
-
-// Sets name an item as `k:{"name":"web"}` or `v:"text"`.
-Value owned_fields_of_item(Value item, Value fields, const std::vector<JsonDocument>& names) {
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (names[i].root().size() != 1) continue;
-    const Value name = names[i].root().items()[0];
-    const auto matches = [&](const Member& key) { return item[key.name()] == key.value; };
-    if (name.is_map() ? std::ranges::all_of(name.members(), matches) : name == item)
-      return fields.members()[i].value;
-  }
-  return {};
 }
 
 Value owned_part(Arena& arena, Value value, Value fields) {
@@ -99,16 +158,14 @@ Value owned_part(Arena& arena, Value value, Value fields) {
       part.add(key, owned_part(arena, child, fields[fmt::format("f:{}", key.text())]));
     return part.build(arena);
   }
-  std::vector<JsonDocument> names;
-  for (const Member& member : fields.members()) {
-    auto name = JsonDocument::parse(
-        fmt::format("[{}]", member.name().substr(std::min<std::size_t>(2, member.name().size()))));
-    names.push_back(name ? std::move(*name) : JsonDocument());
-  }
+  std::vector<ItemName> names;
+  for (const Member& member : fields.members()) names.emplace_back(member.name());
   std::vector<Value> items;
   for (const Value item : value.items()) {
-    const Value part = owned_part(arena, item, owned_fields_of_item(item, fields, names));
-    if (part.exists()) items.push_back(part);
+    const auto name = std::ranges::find_if(names, [&](const ItemName& one) { return one.names(item); });
+    if (name == names.end()) continue;
+    items.push_back(
+        owned_part(arena, item, fields.members()[static_cast<std::size_t>(name - names.begin())].value));
   }
   return Value::of_list(arena, items);
 }
@@ -127,10 +184,10 @@ std::set<std::string_view> owners_of_last_applied(Value live, std::string_view o
   return owners;
 }
 
-std::string handover_patch(Value live, std::string_view manager, Sharing sharing) {
+std::string handover_patch(Value live, std::string_view manager, Value original, Value result) {
   Arena arena;
   std::vector<Value> entries = handed_over(arena, live, manager);
-  if (sharing == Sharing::ends) unshare(arena, entries, manager);
+  if (result.exists()) unshare(arena, entries, manager, original, result);
   if (std::ranges::equal(entries, managed_entries(live))) return {};
   // Replacing the version with itself makes a stale patch a conflict.
   return fmt::format(R"([{{"op":"replace","path":"/metadata/managedFields","value":{}}},)"
@@ -138,10 +195,11 @@ std::string handover_patch(Value live, std::string_view manager, Sharing sharing
                      to_json(Value::of_list(arena, entries)), to_json(live["metadata"]["resourceVersion"]));
 }
 
-bool has_other_owners(Value live, std::string_view manager) {
-  return std::ranges::any_of(managed_entries(live), [&](Value entry) {
-    return entry["subresource"].text() != "status" && !is_entry_of(entry, manager, "Apply");
-  });
+Value with_parts_of_others(Arena& arena, Value result, Value live, std::string_view manager) {
+  for (const Value entry : managed_entries(live)) {
+    if (!is_entry_of(entry, manager, "Apply")) result = with_parts(arena, result, live, entry["fieldsV1"]);
+  }
+  return result;
 }
 
 Value applied_part(Arena& arena, Value live, std::string_view manager) {

@@ -4,7 +4,6 @@
 #include "manifest/metadata.h"
 #include "manifest/secrets.h"
 #include "merge/merge_patch.h"
-#include "merge/overlay.h"
 #include "merge/ownership.h"
 #include "merge/same_effect.h"
 #include "merge/strategic_patch.h"
@@ -37,7 +36,6 @@ class Planner {
       : arena_(arena),
         live_(live),
         resource_(resource),
-        schema_(schema == nullptr ? nullptr : schema->root),
         strategic_(schema == nullptr || schema->is_custom ? nullptr : schema->root),
         options_(options) {}
 
@@ -96,6 +94,9 @@ class Planner {
       patch = is_secret(modified) ? with_string_data_removals(strategic->patch, original, modified)
                                   : strategic->patch;
       rebuilds_a_list = strategic->rebuilds_a_list;
+      if (strategic->has_directive)
+        plan_.warnings.emplace_back(
+            "what is marked with $patch is not applied; remove that key from the manifest");
     } else {
       return pass_on(strategic);
     }
@@ -174,12 +175,11 @@ class Planner {
       is_settled =
           is_foretold && plan_.action == Plan::Action::nothing && applied.exists() && !was_client_side;
       plan_.changes = plan_.changes || !is_foretold || was_client_side;
-      if (has_other_owners(live_, manager))
-        plan_.result_if_shared =
-            as_accepted(arena_, laid_over(arena_, live_, manifest, schema_), live_, resource_.has_status);
+      plan_.result_if_shared = with_parts_of_others(arena_, plan_.result, live_, manager);
       if (plan_.is_oversized) {
         plan_.result = with_annotation(arena_, plan_.result, kLastApplied, {});
-        if (!is_settled) manifest = after_handover(original, manifest);
+        if (!is_settled)
+          manifest = after_handover(was_client_side && options_.overwrite ? original : Value(), manifest);
       }
     }
     plan_.changes = plan_.changes || !live_.exists();
@@ -197,25 +197,19 @@ class Planner {
   Value after_handover(Value original, Value manifest) {
     const Value demanded = manifest["metadata"]["resourceVersion"];
     if (!demanded.text().empty() && demanded != live_["metadata"]["resourceVersion"]) return manifest;
-    const bool removes = leaves_something_out(original, manifest);
-    plan_.handover = handover_patch(live_, kServerSideManager, removes ? Sharing::ends : Sharing::stays);
+    plan_.handover = handover_patch(live_, kServerSideManager, original, plan_.result);
     if (plan_.handover.empty()) return manifest;
-    plan_.removes_after_handover = removes;
+    if (plan_.action == Plan::Action::patch) {
+      plan_.stand_in = with_annotation(arena_, plan_.body, kLastApplied, Value::null());
+      plan_.stand_in_type = plan_.patch_type;
+    }
     // The handover holds only for this version, and makes a new one.
     return with(arena_, manifest, {"metadata", "resourceVersion"}, {});
-  }
-
-  bool leaves_something_out(Value original, Value manifest) {
-    if (strategic_ == nullptr)
-      return original.exists() && laid_over(arena_, original, manifest, schema_) != manifest;
-    const auto removals = three_way_strategic_patch(arena_, original, manifest, manifest, *strategic_);
-    return removals && removals->patch.size() > 0;
   }
 
   Arena& arena_;
   Value live_;
   const Resource& resource_;
-  const Schema* schema_;
   const Schema* strategic_;  // Null for a kind that takes merge patches.
   const PlanOptions& options_;
   Plan plan_;

@@ -31,8 +31,8 @@ struct Plan {
   std::string_view patch_type;
   /// What the server would be asked to store, before its defaults.
   Value result;
-  /// Under server-side apply, what others own stays. Where there are others, this is the result if
-  /// nothing at all goes, and the truth lies between the two.
+  /// Under server-side apply, what others own stays. This is the result with all that they have a say
+  /// in, and the truth lies between the two.
   Value result_if_shared;
   /// Whether `result` differs from the live object, as far as can be told here.
   bool changes = false;
@@ -40,8 +40,9 @@ struct Plan {
   bool is_oversized = false;
   /// For such an object: the patch of its `managedFields` to send first, or empty.
   std::string handover;
-  /// Only after that patch does the server remove what has left the manifest.
-  bool removes_after_handover = false;
+  /// A dry run cannot make the handover. This plain patch, of `stand_in_type`, has the effect of both.
+  Value stand_in;
+  std::string_view stand_in_type;
   /// The live object has no last-applied annotation, so nothing can be removed from it.
   bool is_adopted = false;
   std::vector<std::string> warnings;

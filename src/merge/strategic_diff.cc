@@ -7,29 +7,31 @@
 namespace kfast {
 namespace {
 
-// A manifest may hold `$patch`, left over from kustomize. kubectl sends no map that has it, and the
-// server would obey it.
-bool has_directive(Value map) { return map[kDirective].exists(); }
-
-Value without_directed_items(Arena& arena, Value list) {
-  if (std::ranges::none_of(list.items(), has_directive)) return list;
-  std::vector<Value> items(list.items().begin(), list.items().end());
-  std::erase_if(items, has_directive);
-  return Value::of_list(arena, items);
-}
-
 class StrategicDiff {
  public:
   explicit StrategicDiff(Arena& arena) : arena_(arena) {}
 
   Result<StrategicPatch> run(Value original, Value modified, Value live, const Schema& schema) {
-    if (modified[kDirective].text() == "delete") return StrategicPatch{Value::empty_map()};
-    const Value patch = diff_map(original, modified, live, &schema, false);
+    const bool is_skipped = is_directed(modified) && modified[kDirective].text() == "delete";
+    const Value patch = is_skipped ? Value::empty_map() : diff_map(original, modified, live, &schema, false);
     if (error_) return tl::unexpected(*error_);
-    return StrategicPatch{patch, rebuilds_a_list_};
+    return StrategicPatch{patch, rebuilds_a_list_, has_directive_};
   }
 
  private:
+  // A manifest may hold `$patch`, left over from kustomize, which the server would obey. kubectl leaves
+  // such a map or item as it is.
+  bool is_directed(Value value) {
+    has_directive_ = has_directive_ || value[kDirective].exists();
+    return value[kDirective].exists();
+  }
+
+  // Except that it sends the additions to a map marked `replace` from which something has gone.
+  bool sends_additions(Value original, Value modified, const Schema* schema) {
+    return modified[kDirective].text() == "replace" &&
+           diff_map(original, modified, modified, schema, false).size() > 0;
+  }
+
   Value diff_map(Value original, Value modified, Value live, const Schema* schema, bool retains_keys) {
     MapBuilder patch;
     for (const Member& member : original.members()) {
@@ -37,7 +39,12 @@ class StrategicDiff {
         patch.add(member.key, Value::null());
     }
     for (const auto& [key, value] : modified.members()) {
-      if (key.text() == kDirective || has_directive(value)) continue;
+      if (key.text() == kDirective) continue;
+      Value before = original[key.text()];
+      if (is_directed(value)) {
+        if (!sends_additions(before, value, property_of(schema, key.text()).schema)) continue;
+        before = {};
+      }
       const Value current = live[key.text()];
       if (value.type() != current.type() || !(value.is_map() || value.is_list())) {
         if (value != current) patch.add(key, value);
@@ -47,12 +54,8 @@ class StrategicDiff {
       if (value.is_map() ? property.replaces : !property.merges) {
         if (value != current) patch.add(key, value);
       } else if (value.is_list()) {
-        diff_merged_list(patch, key,
-                         {without_directed_items(arena_, original[key.text()]),
-                          without_directed_items(arena_, value), current},
-                         property);
-      } else if (const Value inner =
-                     diff_map(original[key.text()], value, current, property.schema, property.retains_keys);
+        diff_merged_list(patch, key, {before, value, current}, property);
+      } else if (const Value inner = diff_map(before, value, current, property.schema, property.retains_keys);
                  inner.size() > 0) {
         patch.add(key, inner);
       }
@@ -118,6 +121,7 @@ class StrategicDiff {
 
   // Absent if nothing changes.
   Value diff_item(const Versions& item, const Property& list) {
+    if (is_directed(item.modified)) return {};
     if (!item.live.exists()) return item.modified;
     if (list.merge_key.empty()) return {};
     const Value change =
@@ -174,6 +178,7 @@ class StrategicDiff {
     for (std::size_t i = 0; i < modified.size(); ++i) {
       const Value current = live.find(modified.key(i));
       const Value change = diff_item({original.find(modified.key(i)), modified.item(i), current}, property);
+      if (!change.exists() && !current.exists()) continue;
       ours.push_back(
           {change.exists() ? apply_strategic_patch(arena_, current, change, property.schema->items) : current,
            live.index_of(modified.key(i))});
@@ -193,6 +198,7 @@ class StrategicDiff {
   Arena& arena_;
   std::optional<Error> error_;
   bool rebuilds_a_list_ = false;
+  bool has_directive_ = false;
 };
 
 }  // namespace

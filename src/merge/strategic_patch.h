@@ -10,6 +10,8 @@ struct StrategicPatch {
   /// It replaces a list whose items share a merge key, with one built from the live items. The
   /// server would group such items, so send the patched object's difference in another form.
   bool rebuilds_a_list = false;
+  /// The manifest holds `$patch`, and so a part of it may have been left out.
+  bool has_directive = false;
 };
 
 /// What kubectl sends for a built-in kind: what left the manifest since `original` is deleted, and what

@@ -329,6 +329,15 @@ def test_field_that_a_new_crd_drops_is_no_fault_of_a_live_resource(work, flag):
     assert done.stdout.count(" configured") == 2
 
 
+def test_check_first_sees_the_loss_of_a_field_that_no_other_manager_keeps(work):
+    web = deployment("web")
+    work.apply(web, flags=["--server-side"])
+    work.patch("deployments", "web", {"metadata": {"labels": {"theirs": "1"}}}, api="apps/v1")
+    del web["spec"]["template"]["spec"]["containers"][0]["image"]
+    work.apply(config_map("a"), web, flags=["--server-side", "--check-first"], status=1)
+    assert work.names("configmaps") == []
+
+
 def test_check_first_allows_for_what_other_managers_keep(work):
     group, number = f"{work.namespace}.example.com", {"type": "integer"}
     item = {

@@ -45,6 +45,25 @@ def test_patch_directives_in_a_manifest_are_not_obeyed(work, apply):
     assert work.get("deployments", "web", api="apps/v1")["spec"]["selector"]
 
 
+@pytest.mark.parametrize("directive", ["replace", "merge", "delete"])
+def test_item_that_gains_a_patch_directive_stays_as_it_is(work, apply, directive):
+    web = deployment("web")
+    containers = web["spec"]["template"]["spec"]["containers"]
+    containers.append({"name": "side", "image": "side:1"})
+    apply(web)
+    containers[0]["image"] = "web:2"
+    containers[1].update({"$patch": directive, "image": "side:2"})
+    apply(web)
+    live = work.get("deployments", "web", api="apps/v1")["spec"]["template"]["spec"]["containers"]
+    assert [container["image"] for container in live] == ["web:2", "side:1"]
+
+
+def test_map_marked_for_replacement_gains_but_loses_nothing(work, apply):
+    apply(config_map("a", old="1"))
+    apply(config_map("a", **{"$patch": "replace", "new": "1"}))
+    assert work.get("configmaps", "a")["data"] == {"old": "1", "new": "1"}
+
+
 def test_diff_overlooks_a_stale_resource_version(work, tool):
     work.apply(config_map("a", key="1"))
     exported = work.get("configmaps", "a")
@@ -67,13 +86,26 @@ def test_kuberc_gives_defaults_that_the_command_line_outranks(work, tool, apply,
     def default(command, name, value):
         return {"command": command, lists[1]: [{"name": name, "default": value}]}
 
-    defaults = [default("apply", "server-side", "true"), default("delete", "interactive", "false")]
+    defaults = [default("apply ", "server-side", "true"), default("delete", "interactive", "true")]
     head = {"apiVersion": f"kubectl.config.k8s.io/{version}", "kind": "Preference"}
-    work.write(".kube/kuberc", {**head, lists[0]: defaults})
+    work.write(".kube/kuberc", {"kind": "Other"}, {**head, lists[0]: defaults})
     assert words(apply(config_map("a"))) == ["serverside-applied"]
     assert words(apply(config_map("b"), flags=["--server-side=false"])) == ["created"]
     assert words(apply(config_map("c"), env={"KUBERC": "off"})) == ["created"]
-    tool("delete", "-f", "in.yaml")
+    apply(config_map("d"), flags=["--kuberc=.kube/kuberc"], env={"KUBERC": "off"}, status=1)
+    tool("delete", "-f", work.write("in.yaml", config_map("c")), "--interactive=false")
+    assert work.names("configmaps") == ["a", "b"]
+
+
+@pytest.mark.parametrize(("kind", "value"), [("Preference", True), ("Preferences", "true")])
+def test_faulty_kuberc_is_not_obeyed(work, apply, kind, value):
+    work.apply(config_map("old"))
+    defaults = [
+        {"command": "apply", "options": [{"name": name, "default": value} for name in ("prune", "all")]}
+    ]
+    work.write("rc", {"apiVersion": "kubectl.config.k8s.io/v1beta1", "kind": kind, "defaults": defaults})
+    apply(config_map("new"), flags=["--kuberc=rc"], status=1)
+    assert work.names("configmaps") == ["old"]
 
 
 def test_last_applied_commands_print_all_or_nothing_and_the_live_object(work, tool):

@@ -66,6 +66,7 @@ def test_diff_masks_changed_new_and_pruned_secrets(work):
 
 def test_diff_masks_a_copy_that_another_tool_keeps_in_an_annotation(work):
     copy = {"example.com/original": json.dumps(samples.secret("login", key=OLD))}
+    copy["example.com/flow"] = f"{{kind: Secret, data: {{key: {OLD}}}}}"
     work.kubectl(
         "create", "-f", work.write("in.yaml", samples.secret("login", {"annotations": copy}, key=OLD))
     )
