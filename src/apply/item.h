@@ -24,7 +24,7 @@ struct Step {
   std::string resource_version;
   /// For an oversized object: the patch that hands client-side fields over first.
   std::string handover;
-  /// In a dry run, the plain patch that stands in for the handover and the apply.
+  /// And the plain patch that can stand in for the handover and the apply.
   std::string stand_in;
   std::string_view stand_in_type;
   /// A server-side apply takes fields from other managers.

@@ -171,8 +171,8 @@ void Preparer::plan(Item& item, Value live, const KindSchema* schema) {
   const bool is_sent = step.action != Plan::Action::nothing && !step.is_local;
   if (is_sent) step.body = to_json(plan.body);
   step.forces = plan.is_oversized ? job_.overwrite : job_.force_conflicts;
-  if (is_sent && job_.writes()) step.handover = plan.handover;
-  if (is_sent && !job_.writes() && plan.stand_in.exists()) step.stand_in = to_json(plan.stand_in);
+  if (is_sent) step.handover = plan.handover;
+  if (is_sent && plan.stand_in.exists()) step.stand_in = to_json(plan.stand_in);
   step.stand_in_type = plan.stand_in_type;
 
   Value result = plan.result;

@@ -23,6 +23,21 @@ bool conflicts_only_with_client_side(const Response& response) {
   });
 }
 
+bool needs_stand_in(const Item& item, const ApplyJob& job, const Response& applied) {
+  if (item.step.stand_in.empty() || applied.has_status(409)) return false;
+  // A dry run cannot make the handover, so only a conflict in its answer counts.
+  if (!job.writes() && !item.step.handover.empty()) return true;
+  // The server's merge keeps defaults that no longer fit, and turns a map that it has emptied into null.
+  return applied.has_status(422) && item.manifest["metadata"]["resourceVersion"].text().empty();
+}
+
+Request stand_in_request(Item item, const ApplyJob& job) {
+  item.step.action = Plan::Action::patch;
+  item.step.patch_type = item.step.stand_in_type;
+  item.step.body = std::move(item.step.stand_in);
+  return step_request(item, job);
+}
+
 // Under an owner of its own the annotation survives the move, so that client-side apply can take over again.
 std::string annotation_keeper(Value live) {
   Arena arena;
@@ -66,7 +81,7 @@ Task<Response> apply_server_side(Session& session, const ApplyJob& job, Item& it
   Step& step = item.step;
   // First, since the apply drops an annotation that has grown too large, and with it the clue to who owned
   // the fields.
-  if (!step.handover.empty()) {
+  if (!step.handover.empty() && job.writes()) {
     Request request = handover_request(item, step.handover);
     Response handed_over = co_await client.send(std::move(request));
     if (!handed_over.ok()) co_return handed_over;
@@ -77,12 +92,11 @@ Task<Response> apply_server_side(Session& session, const ApplyJob& job, Item& it
     step.forces = true;
     response = co_await client.send(step_request(item, job));
   }
-  // Without the handover, only a conflict in that answer counts.
-  if (!step.stand_in.empty() && !response.has_status(409)) {
-    step.action = Plan::Action::patch;
-    step.patch_type = step.stand_in_type;
-    step.body = std::move(step.stand_in);
-    co_return co_await client.send(step_request(item, job));
+  if (needs_stand_in(item, job, response)) {
+    Request request = stand_in_request(item, job);
+    response = co_await client.send(std::move(request));
+    // Now it changes nothing, but records which fields are ours.
+    if (response.ok() && job.writes()) response = co_await client.send(step_request(item, job));
   }
   if (!response.ok() || !job.writes() || step.is_oversized || !job.subresource.empty() ||
       !contains(response.body, kLastApplied))

@@ -198,11 +198,11 @@ class Planner {
     const Value demanded = manifest["metadata"]["resourceVersion"];
     if (!demanded.text().empty() && demanded != live_["metadata"]["resourceVersion"]) return manifest;
     plan_.handover = handover_patch(live_, kServerSideManager, original, plan_.result);
-    if (plan_.handover.empty()) return manifest;
     if (plan_.action == Plan::Action::patch) {
       plan_.stand_in = with_annotation(arena_, plan_.body, kLastApplied, Value::null());
       plan_.stand_in_type = plan_.patch_type;
     }
+    if (plan_.handover.empty()) return manifest;
     // The handover holds only for this version, and makes a new one.
     return with(arena_, manifest, {"metadata", "resourceVersion"}, {});
   }

@@ -40,7 +40,7 @@ struct Plan {
   bool is_oversized = false;
   /// For such an object: the patch of its `managedFields` to send first, or empty.
   std::string handover;
-  /// A dry run cannot make the handover. This plain patch, of `stand_in_type`, has the effect of both.
+  /// A plain patch, of `stand_in_type`, with the effect that the two should have.
   Value stand_in;
   std::string_view stand_in_type;
   /// The live object has no last-applied annotation, so nothing can be removed from it.

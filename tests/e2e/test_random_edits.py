@@ -126,12 +126,21 @@ def state(work, group):
     return comparable(json.loads(json.dumps(items).replace(f'"{work.namespace}', '"NAMESPACE')))
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
-def test_kfast_and_kubectl_leave_equal_objects(work, seed):
-    group = f"edits.{work.namespace}.example.com"
+@pytest.fixture
+def twin(work):
     (work.dir / "twin").mkdir()
-    twin = Workspace(work.binary, work.plane, work.dir / "twin", work.namespace.replace("test", "twin"))
-    work.apply(samples.widget_crd(group), flags=["--wait-ready"])
+    return Workspace(work.binary, work.plane, work.dir / "twin", work.namespace.replace("test", "twin"))
+
+
+@pytest.fixture
+def group(work):
+    name = f"edits.{work.namespace}.example.com"
+    work.apply(samples.widget_crd(name), flags=["--wait-ready"])
+    return name
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_kfast_and_kubectl_leave_equal_objects(work, twin, group, seed):
     editor, names = Editor(seed, group), [f"set-{i}" for i in range(SETS)]
     sets = {}
     for round_number in range(ROUNDS):
@@ -148,3 +157,35 @@ def test_kfast_and_kubectl_leave_equal_objects(work, seed):
         for edit in [edit for name in names for edit in editor.edits_by_others(name)]:
             work.patch(*edit)
             twin.patch(*edit)
+
+
+def without_nulls(members):
+    return {key: value for key, value in members.items() if value is not None}
+
+
+def essence(value):
+    """Without nulls and empty maps, and without what records how an object was applied."""
+    if isinstance(value, list):
+        return [essence(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    records = {"managedFields", "generation", "annotations"}
+    kept = {key: essence(item) for key, item in value.items() if key not in records}
+    return {key: item for key, item in kept.items() if item not in (None, {}, [])}
+
+
+@pytest.mark.parametrize("first_write", ["create", "apply"])
+def test_objects_too_large_for_the_annotation_end_as_small_ones_do(work, twin, group, first_write):
+    editor = Editor(4, group)
+    for round_number in range(4):
+        objects = [one for i in range(3) for one in editor.objects(f"set-{i}")]
+        small = json.loads(json.dumps(objects), object_hook=without_nulls)
+        twin.write("in.yaml", *small)
+        if round_number == 0:
+            for side in (work, twin):
+                side.kubectl(first_write, "-f", twin.dir / "in.yaml")
+        twin.kubectl("apply", "-f", "in.yaml")
+        for one in small:
+            one["metadata"].setdefault("annotations", {})["ballast"] = "x" * 140_000
+        work.kfast("apply", "-f", work.write("in.json", "\n".join(map(json.dumps, small))))
+        assert essence(state(work, group)) == essence(state(twin, group)), f"round {round_number}"
