@@ -16,6 +16,8 @@ add_custom_command(
 add_custom_target(manual ALL DEPENDS ${generated}/kfast.1)
 # kubectl runs a program of this name for `kubectl fast`. The link serves the completion's folder too.
 file(CREATE_LINK kfast ${PROJECT_BINARY_DIR}/kubectl-fast SYMBOLIC)
+file(CREATE_LINK kfast.1 ${generated}/kubectl-fast.1 SYMBOLIC)
+file(CREATE_LINK kfast.1.gz ${generated}/kubectl-fast.1.gz SYMBOLIC)
 
 set(data ${CMAKE_INSTALL_DATADIR})
 install(TARGETS kfast COMPONENT program)
@@ -23,12 +25,13 @@ install(FILES ${PROJECT_BINARY_DIR}/kubectl-fast TYPE BIN COMPONENT program)
 install(FILES ${generated}/kfast ${PROJECT_BINARY_DIR}/kubectl-fast DESTINATION ${data}/bash-completion/completions
         COMPONENT program)
 
-install(FILES ${generated}/kfast.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT manual)
+install(FILES ${generated}/kfast.1 ${generated}/kubectl-fast.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1
+        COMPONENT manual)
 install(FILES ${generated}/_kfast DESTINATION ${data}/zsh/site-functions COMPONENT manual)
 install(FILES LICENSE TYPE DOC COMPONENT manual)
 
 set(debian_only COMPONENT debian EXCLUDE_FROM_ALL)
-install(FILES ${generated}/kfast.1 DESTINATION share/man/man1 ${debian_only})
+install(FILES ${generated}/kfast.1 ${generated}/kubectl-fast.1.gz DESTINATION share/man/man1 ${debian_only})
 install(CODE [[execute_process(COMMAND gzip -9nf "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/share/man/man1/kfast.1"
                                COMMAND_ERROR_IS_FATAL ANY)]] ${debian_only})
 install(FILES ${generated}/_kfast DESTINATION share/zsh/vendor-completions ${debian_only})

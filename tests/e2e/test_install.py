@@ -57,7 +57,12 @@ def test_debian_package_is_whole(work, kfast_binary):
     assert fields["Recommends"] == "ca-certificates"
     run("dpkg-deb", "-x", package, work.dir / "root")
     check_program(work, work.dir / "root/usr")
-    for name in ("man/man1/kfast.1.gz", "zsh/vendor-completions/_kfast", "doc/kfast/copyright"):
+    for name in (
+        "man/man1/kfast.1.gz",
+        "man/man1/kubectl-fast.1.gz",
+        "zsh/vendor-completions/_kfast",
+        "doc/kfast/copyright",
+    ):
         assert (work.dir / "root/usr/share" / name).stat().st_size > 1000
 
 
