@@ -1,5 +1,7 @@
 #include "report/swap_table.h"
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "base/text.h"
