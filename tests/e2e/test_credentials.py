@@ -59,7 +59,9 @@ def test_client_certificate_by_relative_path_and_inline(work):
 
 def test_token_file_beats_token_and_is_read_again_after_a_401(work, proxy):
     def rotate(exchange):
-        work.write("token", f"{work.plane.admin_token}\n")
+        # Requests come at once, and kfast must never find the file half written.
+        fresh = work.write(f"token-{id(exchange)}", f"{work.plane.admin_token}\n")
+        (work.dir / fresh).replace(work.dir / "token")
         exchange.relay()
 
     work.configure(
