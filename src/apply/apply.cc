@@ -36,7 +36,6 @@ Result<> check_options(const ApplyJob& job) {
             "--prune needs -l, --applyset, or --all to prune all that was ever applied"},
            {job.prune && !has_set && !job.is_diff && job.server_side,
             "--prune with --server-side needs --applyset"},
-
        }) {
     if (holds) return fail("{}", message);
   }

@@ -8,7 +8,6 @@ struct LastAppliedOptions {
   Input input;
   /// In place of the input: `TYPE NAME...`, or `TYPE/NAME...`.
   std::vector<std::string> names;
-
   DryRun dry_run = DryRun::none;
   bool creates_annotation = false;
 };

@@ -202,8 +202,12 @@ bool Preparer::judge(Item& item, const Plan& plan, Value live, const KindSchema*
   const Leniency leniency{job_.validation,
                           job_.dry_run == DryRun::client ? job_.validation : Validation::strict};
   std::vector<Finding> findings = judge.check(*item.object, candidate, live, leniency);
-  if (!findings.empty() && plan.result_if_shared.exists() && plan.result_if_shared != plan.result) {
-    const std::vector<Finding> others = judge.check(*item.object, plan.result_if_shared, live, leniency);
+  if (!findings.empty() && live.exists() && plan.action == Plan::Action::server_side_apply) {
+    // What others own stays, so the truth lies between the result without it and with all of it.
+    const std::string_view manager = plan.is_oversized ? kServerSideManager : job_.manager();
+    const Value shared = with_parts_of_others(arena, plan.result, live, manager);
+    const std::vector<Finding> others =
+        shared == plan.result ? findings : judge.check(*item.object, shared, live, leniency);
     std::erase_if(findings, [&](const Finding& one) {
       return std::ranges::count(others, one.message, &Finding::message) == 0;
     });

@@ -52,6 +52,11 @@ std::string_view Source::line_at(std::uint32_t offset) const {
   return line.size() <= kLongestLine ? line : std::string_view();
 }
 
+bool Source::mentions_secret() const {
+  std::call_once(searched_, [this] { mentions_secret_ = text_.find("Secret") != std::string::npos; });
+  return mentions_secret_;
+}
+
 void move_past(Location& location, std::string_view text) {
   const std::size_t last_newline = text.rfind('\n');
   if (last_newline != std::string_view::npos) {

@@ -25,6 +25,8 @@ class Source {
   [[nodiscard]] Location locate(std::uint32_t offset) const;
   /// The line around `offset`, or empty if it is too long to show.
   [[nodiscard]] std::string_view line_at(std::uint32_t offset) const;
+  /// Whether the word Secret stands anywhere in the text, which calls for care in quoting its lines.
+  [[nodiscard]] bool mentions_secret() const;
 
  private:
   Location start_;
@@ -32,6 +34,8 @@ class Source {
   // Lines and columns at regular distances, so that many messages about a large text stay cheap.
   mutable std::once_flag indexed_;
   mutable std::vector<Location> milestones_;
+  mutable std::once_flag searched_;
+  mutable bool mentions_secret_ = false;
 };
 
 /// Moves a location past `text`.

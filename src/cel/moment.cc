@@ -92,7 +92,6 @@ CivilTime CivilTime::at(std::int64_t seconds) {
 std::optional<std::int64_t> parse_duration_field(std::string_view text) {
   if (const auto plain = parse_duration(text)) return plain->count();
   // Each whole number before a unit counts, and all else is passed over: `-1.5d` is five days.
-
   std::optional<std::uint64_t> total;
   while (!text.empty()) {
     take_while(text, [](char c) { return !is_digit(c); });

@@ -69,7 +69,6 @@ class ApplyCommand : public ClusterCommand {
     options_.exact_outcomes = run.wants_exact_outcomes;
 
     style_.is_server_side = options_.server_side;
-
     Result<OutcomePrinter> printer = OutcomePrinter::create(style_);
     if (!printer) return pass_on(printer);
     options_.keep_objects = printer_.emplace(std::move(*printer)).needs_objects();

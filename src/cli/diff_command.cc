@@ -32,7 +32,6 @@ class DiffCommand : public ClusterCommand {
  private:
   Result<Ending> execute(const Run& run) override {
     const std::string external(trim(environment("KUBECTL_EXTERNAL_DIFF")));
-
     options_.keeps_equal = !external.empty();
     Comparisons comparisons;
     const RunSummary summary = diff_objects(run.caller, options_, comparisons);

@@ -41,7 +41,6 @@ struct Response {
   std::string fault_text;
   int status = 0;
   std::string body;
-
   std::string location;
   std::optional<std::chrono::seconds> retry_after;
   std::vector<std::string> warnings;

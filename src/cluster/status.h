@@ -15,7 +15,6 @@ struct Refusal {
   };
 
   int status = 0;  ///< 0 if there was no whole answer.
-
   /// Without the copy of the whole object that the server puts into some messages.
   std::string message;
   std::vector<Cause> causes;

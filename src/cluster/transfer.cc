@@ -164,7 +164,6 @@ void Transfer::take_header(std::string_view line) {
   const auto [written_name, written_value] = cut(line, ':');
   const std::string name = to_lower(written_name);
   const std::string_view value = trim(written_value);
-
   if (name == "location") response_.location = value;
   if (name == "warning") add_warnings(value, response_.warnings);
   if (name == "retry-after") {

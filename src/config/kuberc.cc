@@ -61,13 +61,9 @@ Result<FlagDefaults> load_flag_defaults(std::string path, std::string_view comma
   }
   Result<std::string> bytes = read_file(path);
   if (!bytes) return fail("kuberc: {}; check --kuberc and KUBERC", bytes.error().message);
-  std::string text;
-  TextStream stream(std::move(*bytes));
-  for (Result<bool> has_more = true; *has_more;) {
-    has_more = stream.read(text, 64 << 10);
-    if (!has_more) return fail("{}: {}", path, has_more.error().message);
-  }
-  const Source source({path, 1, 1}, std::move(text));
+  Result<std::string> text = as_clean_text(std::move(*bytes));
+  if (!text) return fail("{}: {}", path, text.error().message);
+  const Source source({path, 1, 1}, std::move(*text));
   Arena arena;
   const Result<Value> root = read_preference(source, arena);
   if (!root) return pass_on(root);

@@ -81,8 +81,8 @@ Finding Object::quoting_finding(Severity severity, std::string_view field, std::
   Finding quoting = finding(severity, field, message, at);
   const std::string_view line = source->line_at(at);
   // A line with braces can hold a part of another object beside this one.
-  const bool may_hold_secret = is_secret(root) || (line.find_first_of("{}") != std::string_view::npos &&
-                                                   contains(source->text(), "Secret"));
+  const bool may_hold_secret =
+      is_secret(root) || (line.find_first_of("{}") != std::string_view::npos && source->mentions_secret());
   if (!may_hold_secret) quoting.source_line = line;
   return quoting;
 }

@@ -134,4 +134,14 @@ void TextStream::unify_line_ends(std::string& text, std::size_t from) {
   text.resize(kept);
 }
 
+Result<std::string> as_clean_text(std::string bytes) {
+  TextStream stream(std::move(bytes));
+  std::string text;
+  while (true) {
+    const Result<bool> has_more = stream.read(text, 1 << 20);
+    if (!has_more) return pass_on(has_more);
+    if (!*has_more) return text;
+  }
+}
+
 }  // namespace kfast

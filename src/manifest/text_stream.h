@@ -44,4 +44,7 @@ class TextStream {
   bool follows_carriage_return_ = false;
 };
 
+/// The same for a small file that is at hand as a whole.
+Result<std::string> as_clean_text(std::string bytes);
+
 }  // namespace kfast

@@ -175,7 +175,6 @@ class Planner {
       is_settled =
           is_foretold && plan_.action == Plan::Action::nothing && applied.exists() && !was_client_side;
       plan_.changes = plan_.changes || !is_foretold || was_client_side;
-      plan_.result_if_shared = with_parts_of_others(arena_, plan_.result, live_, manager);
       if (plan_.is_oversized) {
         plan_.result = with_annotation(arena_, plan_.result, kLastApplied, {});
         if (!is_settled)

@@ -31,9 +31,6 @@ struct Plan {
   std::string_view patch_type;
   /// What the server would be asked to store, before its defaults.
   Value result;
-  /// Under server-side apply, what others own stays. This is the result with all that they have a say
-  /// in, and the truth lies between the two.
-  Value result_if_shared;
   /// Whether `result` differs from the live object, as far as can be told here.
   bool changes = false;
   /// The object is applied server-side because it is, or once was, too large for the annotation.

@@ -22,8 +22,9 @@ class StrategicDiff {
   // A manifest may hold `$patch`, left over from kustomize, which the server would obey. kubectl leaves
   // such a map or item as it is.
   bool is_directed(Value value) {
-    has_directive_ = has_directive_ || value[kDirective].exists();
-    return value[kDirective].exists();
+    if (!value[kDirective].exists()) return false;
+    has_directive_ = true;
+    return true;
   }
 
   // Except that it sends the additions to a map marked `replace` from which something has gone.

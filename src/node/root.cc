@@ -36,16 +36,6 @@ Result<std::string> read_regular_file(const std::string& path) {
   return fail("it is larger than {} MiB", kLargestHostFile >> 20);
 }
 
-Result<std::string> as_clean_text(std::string bytes) {
-  TextStream stream(std::move(bytes));
-  std::string text;
-  while (true) {
-    const Result<bool> has_more = stream.read(text, kLargestHostFile);
-    if (!has_more) return pass_on(has_more);
-    if (!*has_more) return text;
-  }
-}
-
 }  // namespace
 
 std::vector<HostFile::Line> HostFile::lines() const {

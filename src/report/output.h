@@ -22,7 +22,6 @@ class Output {
   Result<> finish();
 
   [[nodiscard]] bool is_terminal() const { return is_terminal_; }
-
   /// The terminal's width in columns.
   [[nodiscard]] std::size_t width() const;
   /// In colour on a terminal, unless NO_COLOR is set.

@@ -13,7 +13,7 @@ bool is_security_version(std::string_view text) {
 
 constexpr TextRule kSecurityVersion{is_security_version, "latest, or a version such as v1.34"};
 
-// Verdicts by Pod Security admission, which is on by default.
+// Judged by Pod Security admission, which is on by default.
 void check_security_labels(const Field& labels, Value old_labels) {
   constexpr std::string_view kPrefix = "pod-security.kubernetes.io/";
   for (const auto [key, label] : labels.entries()) {

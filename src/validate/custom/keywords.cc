@@ -153,7 +153,6 @@ class KeywordCheck {
     for (const Value choice : choices)
       names.push_back(choice.text().empty() ? to_json(choice) : std::string(choice.text()));
     const std::vector<std::string_view> candidates(names.begin(), names.end());
-
     field.report(
         Severity::error,
         fmt::format("{} is not one of {}", shown(value), shortened(join(names, ", "), kLongestListShown)),

@@ -19,7 +19,6 @@ bool is_search_domain(std::string_view text) {
 
 bool is_relaxed_search_domain(std::string_view text) {
   constexpr std::size_t kLongestName = 253;
-
   if (text == ".") return true;
   if (text.ends_with('.')) text.remove_suffix(1);
   for (std::string_view label : Pieces(text, '.')) {

@@ -20,7 +20,6 @@ void check_schedule(const Field& schedule, Value old) {
 
 void check_time_zone(const Field& zone, Value old) {
   if (!zone.is_set() || zone.value() == old || is_time_zone(zone.text())) return;
-
   zone.report(Severity::error, "is not the name of a time zone, such as Europe/Berlin or Etc/UTC",
               hint_for_time_zone(zone.text()));
 }
@@ -30,7 +29,6 @@ void check_time_zone(const Field& zone, Value old) {
 void check_cron_job(const Subject& cron_job) {
   // Each Job's name has 11 characters more.
   constexpr std::size_t kLongestName = 52;
-
   const Field metadata = cron_job.object["metadata"];
   const bool is_generated = metadata["name"].is_empty();
   const Field name = metadata[is_generated ? "generateName" : "name"];
