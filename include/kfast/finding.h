@@ -29,6 +29,8 @@ struct Finding {
   std::string message;
   std::string hint;         ///< What to do about it.
   std::string source_line;  ///< The text of `location.line`, where it is safe to show.
+  /// That of the object, where it has one.
+  std::string namespace_name;
 };
 
 }  // namespace kfast

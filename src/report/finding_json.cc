@@ -16,6 +16,7 @@ Value finding_json(Arena& arena, const Finding& finding) {
       .add("severity", to_string(finding.severity))
       .add("kind", finding.kind)
       .add("name", finding.name)
+      .add("namespace", finding.namespace_name)
       .add("field", finding.field)
       .add("message", finding.message)
       .add("hint", finding.hint)
