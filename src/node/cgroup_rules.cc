@@ -27,12 +27,35 @@ void check_pods_outside_reserved(const Kubelet& kubelet, Findings& findings) {
       "keep cgroupRoot outside systemReservedCgroup, as with / and /system.slice");
 }
 
-bool enforces_system_reserved(const Setting& enforced) {
+// What the kubelet sets aside for the system's daemons, or for its own.
+struct Reservation {
+  std::string_view name;  // In enforceNodeAllocatable.
+  std::string_view cgroup_field;
+  const Setting& cgroup;
+  std::string_view usual_cgroup;
+};
+
+bool enforces(const Setting& enforced, std::string_view reservation) {
   std::vector<std::string_view> names = split(enforced.text(), ',');
   for (const Value item : enforced.value.items()) names.push_back(item.text());
-  return std::ranges::any_of(names, [](std::string_view name) {
-    return is_one_of(name, {"system-reserved", "system-reserved-compressible"});
+  return std::ranges::any_of(names, [&](std::string_view name) {
+    return name == reservation || name == fmt::format("{}-compressible", reservation);
   });
+}
+
+void check_reservation(const Kubelet& kubelet, const Reservation& reservation, Findings& findings) {
+  if (!reservation.cgroup.is_set() && enforces(kubelet.enforce_node_allocatable, reservation.name)) {
+    findings.add(
+        Severity::error, kubelet.enforce_node_allocatable.place,
+        fmt::format("the kubelet will not start: it has no cgroup on which to enforce {}", reservation.name),
+        fmt::format("set {}, usually to {}", reservation.cgroup_field, reservation.usual_cgroup));
+  }
+  if (reservation.cgroup.is_set() && kubelet.reserved_system_cpus.is_set()) {
+    findings.add(Severity::error, reservation.cgroup.place,
+                 fmt::format("the kubelet will not start: this field rules out reservedSystemCPUs, set at {}",
+                             kubelet.reserved_system_cpus.place.where()),
+                 "remove one of them");
+  }
 }
 
 void check_cgroup_fields(const Kubelet& kubelet, Findings& findings) {
@@ -40,18 +63,13 @@ void check_cgroup_fields(const Kubelet& kubelet, Findings& findings) {
     findings.add(Severity::error, kubelet.system_cgroups.place,
                  "the kubelet will not start: this field needs cgroupRoot", "set cgroupRoot, usually to /");
   }
-  if (!kubelet.system_reserved_cgroup.is_set() &&
-      enforces_system_reserved(kubelet.enforce_node_allocatable)) {
-    findings.add(Severity::error, kubelet.enforce_node_allocatable.place,
-                 "the kubelet will not start: it has no cgroup on which to enforce the system's reservation",
-                 "set systemReservedCgroup, usually to /system.slice");
-  }
-  if (kubelet.system_reserved_cgroup.is_set() && kubelet.reserved_system_cpus.is_set()) {
-    findings.add(Severity::error, kubelet.system_reserved_cgroup.place,
-                 fmt::format("the kubelet will not start: this field rules out reservedSystemCPUs, set at {}",
-                             kubelet.reserved_system_cpus.place.where()),
-                 "remove one of them");
-  }
+  check_reservation(
+      kubelet, {"system-reserved", "systemReservedCgroup", kubelet.system_reserved_cgroup, "/system.slice"},
+      findings);
+  check_reservation(kubelet,
+                    {"kube-reserved", "kubeReservedCgroup", kubelet.kube_reserved_cgroup,
+                     "the slice that holds the kubelet"},
+                    findings);
 }
 
 void check_cgroup_version(const Kubelet& kubelet, const Place& cgroup_v1, Findings& findings) {
@@ -60,11 +78,11 @@ void check_cgroup_version(const Kubelet& kubelet, const Place& cgroup_v1, Findin
   if (fails.flag(kubelet.minor >= 35)) {
     findings.add(
         kubelet.is_assumed() ? Severity::warning : Severity::error, fails.is_set() ? fails.place : cgroup_v1,
-        fails.is_set() ? fmt::format("the kubelet will not start: the host uses cgroup v1, as {} shows",
-                                     cgroup_v1.where())
-                       : "the kubelet will not start: the host uses cgroup v1, and from 1.35 failCgroupV1 is "
-                         "true by default",
-        fmt::format("{}, or set failCgroupV1: false", kFix));
+        fails.is_set()
+            ? fmt::format("the kubelet will not start: the host uses cgroup v1, as {} shows",
+                          cgroup_v1.where())
+            : "the kubelet will not start: the host uses cgroup v1, which it refuses by default from 1.35",
+        fmt::format("{}{}", kFix, kubelet.is_kops ? "" : ", or set failCgroupV1: false"));
   } else {
     findings.add(Severity::warning, cgroup_v1,
                  "the host uses cgroup v1: LimitedSwap gives pods no swap there, and from 1.35 the kubelet "

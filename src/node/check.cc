@@ -1,6 +1,7 @@
 #include "node/check.h"
 
 #include "base/text.h"
+#include "node/installed.h"
 #include "node/kops.h"
 #include "node/kubelet_reader.h"
 #include "node/rules.h"
@@ -16,22 +17,13 @@ bool configures_kubelet(const Object& object) {
   return is_kubelet_configuration(object) || is_kops_object(object);
 }
 
-// Adds the kubelet's configuration from where kubeadm or EKS keep it.
-void add_installed_configuration(const Root& root, Manifests& manifests, Findings& findings) {
-  for (const std::string_view path : {"/var/lib/kubelet/config.yaml", "/etc/kubernetes/kubelet/config.json",
-                                      "/etc/kubernetes/kubelet/kubelet-config.json"}) {
-    std::optional<HostFile> file = root.read(path);
-    if (!file) continue;
-    Batch& batch =
-        manifests.memory.emplace_back(parse_chunk({{file->name, 1, 1}, std::move(file->text)}, {}));
-    for (Batch::Remark& remark : batch.remarks) {
-      remark.objects_before += manifests.objects.size();
-      manifests.remarks.push_back(remark);
-    }
-    manifests.objects.insert(manifests.objects.end(), batch.objects.begin(), batch.objects.end());
-    return findings.not_checked(root.place(path),
-                                "the kubelet's flags and drop-in files, which outrank this file");
+void add_objects(HostFile file, Manifests& manifests) {
+  Batch& batch = manifests.memory.emplace_back(parse_chunk({{file.name, 1, 1}, std::move(file.text)}, {}));
+  for (Batch::Remark& remark : batch.remarks) {
+    remark.objects_before += manifests.objects.size();
+    manifests.remarks.push_back(remark);
   }
+  manifests.objects.insert(manifests.objects.end(), batch.objects.begin(), batch.objects.end());
 }
 
 // Keeps those that `is_wanted` picks, unless it picks none.
@@ -66,10 +58,17 @@ class NodeCheck {
     const Result<Root> root = Root::open(target_.root, findings_);
     if (!root) return fail("--root: {}", root.error().message);
     host_ = read_host(*root, findings_);
-    if (std::ranges::none_of(manifests_.objects, configures_kubelet)) {
-      add_installed_configuration(*root, manifests_, findings_);
-    }
+    if (std::ranges::none_of(manifests_.objects, configures_kubelet)) add_installed_configuration(*root);
     return {};
+  }
+
+  void add_installed_configuration(const Root& root) {
+    std::optional<InstalledConfiguration> installed = find_installed_configuration(root, findings_);
+    if (!installed) return;
+    add_objects(std::move(installed->main), manifests_);
+    const std::size_t before = manifests_.objects.size();
+    for (HostFile& file : installed->drop_ins) add_objects(std::move(file), manifests_);
+    drop_in_count_ = manifests_.objects.size() - before;
   }
 
   Result<> find_sizes() {
@@ -95,11 +94,16 @@ class NodeCheck {
       }
     }
     const int minor = target_.minor.value_or(kops.minor.value_or(kNewestMinor));
-    for (const Object& object : manifests_.objects) {
+    const std::span<const Object> objects = manifests_.objects;
+    for (const Object& object : objects.first(objects.size() - drop_in_count_)) {
       if (is_kubelet_configuration(object))
         kubelets_.push_back(read_kubelet_configuration(object, minor, findings_));
     }
-    if (!kubelets_.empty()) return {};
+    if (!kubelets_.empty()) {
+      for (const Object& object : objects.last(drop_in_count_))
+        overlay_drop_in(object, kubelets_.back(), findings_);
+      return {};
+    }
     kubelets_.push_back({.minor = minor});
     if (host_) {
       findings_.not_checked(Place::in_file(target_.root),
@@ -185,6 +189,7 @@ class NodeCheck {
   }
 
   Manifests manifests_;
+  std::size_t drop_in_count_ = 0;  // They are the last of the objects.
   const Target& target_;
   Findings findings_;
   std::optional<Host> host_;

@@ -21,6 +21,12 @@ bool is_plain_disk(std::string_view block) {
   return false;
 }
 
+// cryptsetup also sets up devices that only detect changes, and gives them its prefix too.
+bool only_checks_integrity(std::string_view uuid) {
+  return uuid.starts_with("CRYPT-INTEGRITY-") || uuid.starts_with("CRYPT-VERITY-") ||
+         uuid.starts_with("CRYPT-SUBDEV-");
+}
+
 }  // namespace
 
 Storage::Storage(const Root& root) : root_(root) {
@@ -65,8 +71,9 @@ Protection Storage::protection_of_block(const std::string& block, int depth) con
   constexpr int kDeepestStack = 4;
   if (block.starts_with("zram")) return Protection::encrypted;
   if (is_plain_disk(block)) return Protection::plain;
-  if (block_property(root_, block, "uuid").starts_with("CRYPT-") ||
-      crypttab_names_.contains(block_property(root_, block, "name"))) {
+  const std::string uuid = block_property(root_, block, "uuid");
+  if (!only_checks_integrity(uuid) &&
+      (uuid.starts_with("CRYPT-") || crypttab_names_.contains(block_property(root_, block, "name")))) {
     return Protection::encrypted;
   }
   const std::vector<std::string> below = root_.list(fmt::format("/sys/block/{}/slaves", block));

@@ -3,6 +3,7 @@
 #include "base/quantity.h"
 #include "base/spelling.h"
 #include "base/text.h"
+#include "base/time.h"
 #include "node/rules.h"
 
 namespace kfast::node {
@@ -37,14 +38,20 @@ std::optional<Amount> parse_amount(std::string_view text) {
   return fits ? std::optional(Amount{number, is_percentage}) : std::nullopt;
 }
 
+bool is_turned_off(const Threshold& threshold) { return is_one_of(threshold.amount, {"0%", "100%"}); }
+
+bool check_signal(const Threshold& entry, Findings& findings) {
+  if (std::ranges::count(kSignals, entry.signal) > 0) return true;
+  const std::string hint = did_you_mean(entry.signal, kSignals);
+  findings.add(
+      Severity::error, entry.place,
+      fmt::format("the kubelet will not start: {} is not an eviction signal", in_quotes(entry.signal)),
+      hint.empty() ? "use one of " + join(kSignals, ", ") : hint);
+  return false;
+}
+
 void check_threshold(const Threshold& threshold, Findings& findings) {
-  if (std::ranges::count(kSignals, threshold.signal) == 0) {
-    const std::string hint = did_you_mean(threshold.signal, kSignals);
-    findings.add(
-        Severity::error, threshold.place,
-        fmt::format("the kubelet will not start: {} is not an eviction signal", in_quotes(threshold.signal)),
-        hint.empty() ? "use one of " + join(kSignals, ", ") : hint);
-  } else if (!parse_amount(threshold.amount)) {
+  if (check_signal(threshold, findings) && !parse_amount(threshold.amount)) {
     findings.add(
         Severity::error, threshold.place,
         fmt::format("the kubelet will not start: {} is neither a quantity above 0 nor a percentage up to 100",
@@ -55,6 +62,25 @@ void check_threshold(const Threshold& threshold, Findings& findings) {
 
 bool names_signal(const std::vector<Threshold>& thresholds, std::string_view signal) {
   return std::ranges::count(thresholds, signal, &Threshold::signal) > 0;
+}
+
+void check_grace_periods(const Kubelet& kubelet, Findings& findings) {
+  for (const Threshold& period : kubelet.grace_periods) {
+    const std::optional<std::chrono::nanoseconds> duration = parse_duration(period.amount);
+    if (!check_signal(period, findings) || (duration && duration->count() >= 0)) continue;
+    findings.add(Severity::error, period.place,
+                 fmt::format("the kubelet will not start: {} is not a duration of 0 or more",
+                             in_quotes(period.amount)),
+                 "write it as in 30s or 1m30s");
+  }
+  for (const Threshold& soft : kubelet.soft_thresholds) {
+    const bool is_known = std::ranges::count(kSignals, soft.signal) > 0;
+    if (!is_known || is_turned_off(soft) || names_signal(kubelet.grace_periods, soft.signal)) continue;
+    findings.add(
+        Severity::error, soft.place,
+        fmt::format("the kubelet will not start: the soft threshold for {} has no grace period", soft.signal),
+        fmt::format("add {}{}1m to evictionSoftGracePeriod", soft.signal, kubelet.is_kops ? "=" : ": "));
+  }
 }
 
 bool keeps_default_thresholds(const Kubelet& kubelet) {
@@ -87,7 +113,7 @@ void check_dropped_signals(const Kubelet& kubelet, Findings& findings) {
 void check_room_to_swap(const Node& node, const Threshold& threshold, Findings& findings) {
   constexpr std::string_view kReserve = "vm.min_free_kbytes";
   const std::optional<Amount> amount = parse_amount(threshold.amount);
-  if (threshold.signal != kMemorySignal || !amount || is_one_of(threshold.amount, {"0%", "100%"})) return;
+  if (threshold.signal != kMemorySignal || !amount || is_turned_off(threshold)) return;
   const Sysctls sysctls = node.sysctls();
   std::optional<Sysctl> reserve =
       node.host == nullptr ? std::nullopt : running_sysctl(node.host->root, kReserve);
@@ -129,6 +155,7 @@ void check_eviction(const Node& node, Findings& findings) {
     check_threshold(threshold, findings);
     if (kubelet.lets_pods_swap()) check_room_to_swap(node, threshold, findings);
   }
+  check_grace_periods(kubelet, findings);
   check_dropped_signals(kubelet, findings);
 }
 

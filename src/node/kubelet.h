@@ -28,7 +28,7 @@ struct Gate {
   Place place;
 };
 
-/// One entry of evictionHard or evictionSoft.
+/// One entry of evictionHard, evictionSoft or evictionSoftGracePeriod.
 struct Threshold {
   std::string_view signal;
   std::string_view amount;
@@ -54,12 +54,15 @@ struct Kubelet {
   Setting cgroup_root;
   Setting system_cgroups;
   Setting system_reserved_cgroup;
+  Setting kube_reserved_cgroup;
   Setting reserved_system_cpus;
   Setting enforce_node_allocatable;  ///< A list, or in kops a string with commas.
   Setting merge_default_eviction;
-  Setting eviction_hard;  ///< A map, or in kops a string; its entries are in `hard_thresholds`.
+  /// A map, or in kops a string, that replaces the defaults; its entries are in `hard_thresholds`.
+  Setting eviction_hard;
   std::vector<Threshold> hard_thresholds;
   std::vector<Threshold> soft_thresholds;
+  std::vector<Threshold> grace_periods;
   std::map<std::string_view, Gate> gates;
 
   [[nodiscard]] bool is_assumed() const { return home.place.object == nullptr; }

@@ -10,4 +10,7 @@ void overlay_settings(const Setting& fields, Kubelet& kubelet, Findings& finding
 
 Kubelet read_kubelet_configuration(const Object& object, int minor, Findings& findings);
 
+/// A drop-in file is a JSON merge patch: maps are merged key by key, and a null removes.
+void overlay_drop_in(const Object& object, Kubelet& kubelet, Findings& findings);
+
 }  // namespace kfast::node

@@ -85,6 +85,12 @@ bool Root::has(std::string_view path) const {
   return resolved && access(outside(*resolved).c_str(), F_OK) == 0;
 }
 
+bool Root::is_folder(std::string_view path) const {
+  const std::optional<std::string> resolved = resolve(path);
+  struct stat status {};
+  return resolved && lstat(outside(*resolved).c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 std::vector<std::string> Root::list(std::string_view folder) const {
   std::vector<std::string> names;
   const std::optional<std::string> resolved = resolve(folder);

@@ -35,6 +35,7 @@ class Root {
   /// The path with every link followed; its end need not exist. Nothing if the links go in circles.
   [[nodiscard]] std::optional<std::string> resolve(std::string_view path) const;
   [[nodiscard]] bool has(std::string_view path) const;
+  [[nodiscard]] bool is_folder(std::string_view path) const;
   /// The sorted names in a folder, without hidden ones.
   [[nodiscard]] std::vector<std::string> list(std::string_view folder) const;
   /// A link to /dev/null is an empty file. Nothing for a missing file; nothing and a note for one that

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -187,6 +188,77 @@ def test_qos_class_and_requests_are_the_servers(report, plane):
             ), pod
             classes.add(row["qosClass"])
     assert classes == {"Guaranteed", "Burstable", "BestEffort"}
+
+
+def install(root, files):
+    """A dict is the fields of a KubeletConfiguration."""
+    head = {"apiVersion": "kubelet.config.k8s.io/v1beta1", "kind": "KubeletConfiguration"}
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(content if isinstance(content, str) else json.dumps({**head, **content}))
+
+
+def severities(document):
+    return {finding["severity"] for finding in document["findings"]}
+
+
+def faults(document):
+    return [(Path(f["file"]).name, f["field"]) for f in document["findings"] if f["severity"] != "note"]
+
+
+EKS = "etc/kubernetes/kubelet/config.json"
+ZRAM = {"proc/swaps": "Filename Type Size Used Priority\n/dev/zram0 partition 1024 0 1\n"}
+SOFT = {"evictionSoft": {"nodefs.available": "20%"}}
+GRACE = {"evictionSoftGracePeriod": {"nodefs.available": "1m"}}
+RESERVED = {"enforceNodeAllocatable": ["kube-reserved"], "kubeReservedCgroup": "/runtime"}
+
+
+@pytest.mark.parametrize(
+    ("main", "drop_ins", "expected"),
+    [
+        (SOFT, {"10.conf": GRACE}, []),
+        (SOFT, {"deep/10.conf": GRACE}, []),
+        (SOFT, {"10.json": GRACE}, [("config.json", "evictionSoft")]),
+        (SOFT, {"10.conf": {"evictionSoft": {"nodefs.available": None}}}, []),
+        (SOFT, {"10.conf": {"evictionSoft": {"pid.available": "0%"}}}, [("config.json", "evictionSoft")]),
+        (
+            GRACE,
+            {"9.conf": SOFT, "10.conf": {"evictionSoft": None, "evictionSoftGracePeriod": None}},
+            [("9.conf", "evictionSoft")],
+        ),
+        ({}, {"10.conf": {"evictionHard": {"memory.available": "1Gi"}}}, []),
+        (RESERVED, {"10.conf": {"kubeReservedCgroup": ""}}, [("config.json", "enforceNodeAllocatable")]),
+        ({"featureGates": {"NodeSwap": False}}, {"10.conf": {"featureGates": {"NodeSwap": None}}}, []),
+        ({}, {"10.conf": {"kind": "Other"}}, [("10.conf", "kind")]),
+    ],
+)
+def test_drop_ins_are_merge_patches_in_the_order_of_their_names(report, tmp_path, main, drop_ins, expected):
+    install(tmp_path, {EKS: main, **{f"{EKS}.d/{name}": fields for name, fields in drop_ins.items()}})
+    found = faults(report("--root", tmp_path))
+    assert [(file, re.match(r"\w+", field)[0]) for file, field in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("main", "drop_in", "flags"),
+    [
+        (EKS, f"{EKS}.d/40-nodeadm.conf", ""),
+        ("var/lib/kubelet/config.yaml", "etc/more/swap.conf", 'KUBELET_EXTRA_ARGS="--config-dir /etc/more"'),
+        ("var/lib/kubelet/config.yaml", "etc/more/swap.conf", "ARGS=--config-dir=/etc/more/ --v=2"),
+    ],
+)
+def test_drop_in_lets_the_kubelet_start_with_swap(report, tmp_path, main, drop_in, flags):
+    install(tmp_path, {main: {}, "etc/default/kubelet": flags, **ZRAM})
+    assert "error" in severities(report("--root", tmp_path))
+    install(tmp_path, {drop_in: {"failSwapOn": False, "memorySwap": {"swapBehavior": "LimitedSwap"}}})
+    document = report("workloads.yaml", "--root", tmp_path, *SIZE)
+    assert "error" not in severities(document)
+    assert rows(document)["below-limit"]["swapLimitBytes"] == 512 << 20
+
+
+def test_kops_is_not_told_to_set_a_field_that_it_lacks(run):
+    root = "rules/host-cgroup-v1-refused-by-default/fail"
+    result = run("kops/cluster.yaml", "--root", root, "--kubernetes-version", "1.35")
+    assert result.returncode == 1 and "cgroup v1" in result.stdout and "failCgroupV1" not in result.stdout
 
 
 def test_links_disable_and_include_sysctl_files(report, tmp_path):

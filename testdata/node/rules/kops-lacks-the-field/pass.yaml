@@ -1,0 +1,7 @@
+apiVersion: kops.k8s.io/v1alpha2
+kind: Cluster
+metadata: {name: shop}
+spec:
+  kubernetesVersion: 1.34.1
+  kubelet:
+    systemReservedCgroup: /system.slice
