@@ -1,7 +1,7 @@
 # Sets KFAST_LIBRARIES, and KFAST_MISSING to a message if some are not there. It is installed for
 # find_package(kfast) too, where a missing library must not end the caller's configuration.
 find_package(Threads QUIET)
-find_package(CURL 7.80 QUIET)
+find_package(CURL 7.85 QUIET)
 find_package(OpenSSL QUIET)
 find_package(ZLIB QUIET)
 find_package(fmt QUIET)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stop_token>
+#include <string>
 
 #include "kfast/apply.h"
 
@@ -12,6 +13,7 @@ struct Caller {
   const Observer& observer;
   std::stop_token stop;
   bool warnings_as_errors = false;
+  std::string kuberc;  ///< Empty for $KUBERC or ~/.kube/kuberc.
 };
 
 }  // namespace kfast

@@ -38,7 +38,7 @@ Result<> Session::open(const Input* input, const Needs& needs) {
 }
 
 Result<> Session::connect(bool stdin_is_free, const Needs& needs) {
-  auto settings = load_settings(caller_.connection, counters);
+  auto settings = load_settings(caller_.connection, counters, caller_.kuberc);
   if (!settings) return pass_on(settings);
   if (!*settings) {
     if (!needs.may_be_offline) {

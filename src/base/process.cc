@@ -1,15 +1,20 @@
 #include "base/process.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
+#include <filesystem>
+#include <functional>
+#include <thread>
 
 #include "base/files.h"
 #include "base/text.h"
+#include "base/time.h"
 
 namespace kfast {
 namespace {
@@ -58,34 +63,74 @@ Result<pid_t> spawn(Command command, const File& output) {
   return child;
 }
 
+constexpr std::size_t kLargestOutput = 1 << 30;
+constexpr std::chrono::milliseconds kStopCheckInterval{50};
+
+// The child's own children may keep the pipe open, so its death would not end a plain read.
+bool read_output(File pipe, std::string& output, const std::function<bool()>& is_overdue) {
+  pollfd readable{pipe.descriptor(), POLLIN, 0};
+  while (output.size() <= kLargestOutput) {
+    if (is_overdue()) return false;
+    if (poll(&readable, 1, static_cast<int>(kStopCheckInterval.count())) <= 0) continue;
+    if (read_some(pipe.descriptor(), output, 1 << 16).value_or(0) == 0) break;
+  }
+  return true;
+}
+
+// The child's status, or nothing if it is overdue.
+std::optional<int> wait_for_exit(pid_t child, const std::function<bool()>& is_overdue) {
+  int status = 0;
+  Clock::duration pause = std::chrono::microseconds(50);
+  while (waitpid(child, &status, WNOHANG) == 0) {
+    if (is_overdue()) return std::nullopt;
+    std::this_thread::sleep_for(pause);
+    pause = std::min<Clock::duration>(2 * pause, kStopCheckInterval);
+  }
+  return status;
+}
+
+// SIGTERM first, so that a prompt can put the terminal back in order.
+int end_child(pid_t child) {
+  kill(child, SIGTERM);
+  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(1);
+  if (const auto status = wait_for_exit(child, [&] { return Clock::now() > deadline; })) return *status;
+  kill(child, SIGKILL);
+  return wait_for_exit(child, [] { return false; }).value_or(0);
+}
+
 }  // namespace
 
 Result<Finished> run_command(const Command& command) {
-  constexpr std::size_t kLargestOutput = 1 << 30;
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return fail("cannot create a pipe: {}", system_error_text());
   File reading(ends[0]);
   const auto child = spawn(command, File(ends[1]));
   if (!child) return pass_on(child);
 
+  Clock::time_point deadline = Clock::time_point::max();
+  const auto is_overdue = [&] {
+    if (command.stop.stop_requested()) deadline = std::min(deadline, Clock::now() + command.grace);
+    return Clock::now() >= deadline;
+  };
   Finished finished;
-  while (finished.output.size() <= kLargestOutput &&
-         read_some(reading.descriptor(), finished.output, 1 << 16).value_or(0) > 0) {
-  }
-  reading = File();
-  int status = 0;
-  while (waitpid(*child, &status, 0) < 0 && errno == EINTR) {
-  }
+  const bool is_drained = read_output(std::move(reading), finished.output, is_overdue);
+  const std::optional<int> own_status = is_drained ? wait_for_exit(*child, is_overdue) : std::nullopt;
+  finished.was_stopped = !own_status;
+  const int status = own_status ? *own_status : end_child(*child);
   if (finished.output.size() > kLargestOutput) return fail("{} wrote more than 1 GiB", command.arguments[0]);
   finished.exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   return finished;
 }
 
-bool is_on_path(const std::string& program) {
+std::optional<std::string> find_on_path(const std::string& program) {
   const std::string path = environment("PATH");
-  return std::ranges::any_of(split(path, ':'), [&](std::string_view folder) {
-    return access(fmt::format("{}/{}", folder, program).c_str(), X_OK) == 0;
-  });
+  for (const std::string_view folder : split(path, ':')) {
+    const std::filesystem::path file = std::filesystem::path(folder) / program;
+    std::error_code ignored;
+    if (access(file.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(file, ignored))
+      return file.lexically_normal().string();
+  }
+  return std::nullopt;
 }
 
 }  // namespace kfast

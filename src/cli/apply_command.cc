@@ -1,3 +1,4 @@
+#include "api/apply.h"
 #include "base/text.h"
 #include "cli/cluster_command.h"
 #include "cli/shared_flags.h"
@@ -73,7 +74,7 @@ class ApplyCommand : public ClusterCommand {
     if (!printer) return pass_on(printer);
     options_.keep_objects = printer_.emplace(std::move(*printer)).needs_objects();
 
-    Ending ending{kfast::apply(options_, run.caller.observer), options_.dry_run};
+    Ending ending{kfast::apply(options_, run.caller.observer, run.caller.kuberc), options_.dry_run};
     run.status.clear();
     const Result<> printed = has_reported_error() ? Result<>() : printer_->finish(run.console.out);
     if (!printed) return pass_on(printed);

@@ -89,7 +89,7 @@ Result<int> ClusterCommand::run(Console& console) {
     return pass_on(emptied);
   const auto timeout = parse_timeout("--request-timeout", request_timeout_);
   if (timeout) connection_.request_timeout = *timeout;
-  const Caller caller{connection_, observer, interruption.token(), warnings_as_errors_};
+  const Caller caller{connection_, observer, interruption.token(), warnings_as_errors_, kuberc_};
   const Result<Ending> result =
       timeout ? execute({console, status, caller, !report_.empty()}) : pass_on(timeout);
   if (!result) observer.on_finding({.message = result.error().message});

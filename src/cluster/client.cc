@@ -38,7 +38,7 @@ Client::Client(Settings settings, const Connection& connection, Scheduler& sched
       counters_(counters),
       hooks_(std::move(hooks)),
       concurrency_(std::clamp(connection.concurrency, 1, 100)),
-      credentials_(settings_, hooks_.stdin_is_free),
+      credentials_(settings_, hooks_.stdin_is_free, hooks_.stop),
       transport_(settings_, connection.request_timeout, scheduler, counters),
       window_(scheduler, concurrency_) {}
 

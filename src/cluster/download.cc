@@ -5,8 +5,8 @@
 #include <memory>
 #include <thread>
 
-#include "base/files.h"
-#include "config/proxy.h"
+#include "cluster/curl_options.h"
+#include "config/authorities.h"
 #include "manifest/paths.h"
 
 namespace kfast {
@@ -27,12 +27,14 @@ int abort_if_stopped(void* stop, curl_off_t, curl_off_t, curl_off_t, curl_off_t)
 Result<std::string> download(const std::string& url, const std::stop_token& stop) {
   constexpr int kTries = 3;
   const std::string name = InputFile{InputFile::Kind::url, url}.name();
+  const Result<Proxy> proxy = Proxy::from_environment(url);
+  if (!proxy) return fail("cannot download {}: {}", name, proxy.error().message);
+  const std::optional<std::string> authorities = authorities_from_environment();
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> owner(curl_easy_init(), curl_easy_cleanup);
   CURL* handle = owner.get();
   std::string text;
   curl_easy_setopt(handle, CURLOPT_URL, url.c_str());
-  curl_easy_setopt(handle, CURLOPT_PROXY, proxy_for(url, ProxyVariables::from_environment()).c_str());
-  curl_easy_setopt(handle, CURLOPT_NOPROXY, "");
+  use_proxy(handle, *proxy);
   curl_easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L);
   curl_easy_setopt(handle, CURLOPT_MAXREDIRS, 10L);
   curl_easy_setopt(handle, CURLOPT_REDIR_PROTOCOLS_STR, url.starts_with("https") ? "https" : "http,https");
@@ -46,9 +48,7 @@ Result<std::string> download(const std::string& url, const std::stop_token& stop
   curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
   curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, abort_if_stopped);
   curl_easy_setopt(handle, CURLOPT_XFERINFODATA, &stop);
-  if (const std::string trusted = environment("SSL_CERT_FILE"); !trusted.empty()) {
-    curl_easy_setopt(handle, CURLOPT_CAINFO, trusted.c_str());
-  }
+  if (authorities) trust_only(handle, *authorities);
   for (int tries = 1;; ++tries) {
     text.clear();
     const CURLcode code = curl_easy_perform(handle);

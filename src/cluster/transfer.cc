@@ -3,8 +3,8 @@
 #include <system_error>
 
 #include "base/encoding.h"
-#include "base/files.h"
 #include "base/text.h"
+#include "cluster/curl_options.h"
 
 namespace kfast {
 namespace {
@@ -73,8 +73,7 @@ Transfer::Transfer(const Settings& settings, std::chrono::milliseconds request_t
   curl_easy_setopt(handle_, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(handle_, CURLOPT_PATH_AS_IS, 1L);
   curl_easy_setopt(handle_, CURLOPT_CONNECTTIMEOUT, 10L);
-  curl_easy_setopt(handle_, CURLOPT_PROXY, settings.proxy.c_str());
-  curl_easy_setopt(handle_, CURLOPT_NOPROXY, "");
+  use_proxy(handle_, settings.proxy);
   curl_easy_setopt(handle_, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
   // On loopback, compressing costs the server more time than it saves.
   if (!settings.cluster.disables_compression && !settings.server.is_loopback()) {
@@ -92,13 +91,9 @@ Transfer::~Transfer() {
 void Transfer::set_up_trust() {
   const Kubeconfig::Cluster& cluster = settings_.cluster;
   if (cluster.is_insecure || !settings_.authority_pem.empty()) {
-    // libcurl would trust the system's authorities beside the cluster's.
-    curl_easy_setopt(handle_, CURLOPT_CAINFO, nullptr);
-    curl_easy_setopt(handle_, CURLOPT_CAPATH, nullptr);
-    set_pem(CURLOPT_CAINFO_BLOB, settings_.authority_pem);
-    set_pem(CURLOPT_PROXY_CAINFO_BLOB, settings_.authority_pem);
-  } else if (const std::string trusted = environment("SSL_CERT_FILE"); !trusted.empty()) {
-    curl_easy_setopt(handle_, CURLOPT_CAINFO, trusted.c_str());
+    trust_only(handle_, settings_.authority_pem);
+  } else if (settings_.system_authorities_pem) {
+    trust_only(handle_, *settings_.system_authorities_pem);
   }
   if (cluster.is_insecure) {
     for (const CURLoption check : {CURLOPT_SSL_VERIFYPEER, CURLOPT_SSL_VERIFYHOST,
@@ -114,11 +109,6 @@ void Transfer::set_up_trust() {
   url_prefix_ = named.origin() + named.path;
   connect_to_ = curl_slist_append(nullptr, ("::" + settings_.server.authority()).c_str());
   curl_easy_setopt(handle_, CURLOPT_CONNECT_TO, connect_to_);
-}
-
-void Transfer::set_pem(CURLoption option, const std::string& pem) {
-  curl_blob blob{const_cast<char*>(pem.data()), pem.size(), CURL_BLOB_NOCOPY};
-  curl_easy_setopt(handle_, option, pem.empty() ? nullptr : &blob);
 }
 
 void Transfer::add_header(const std::string& header) {
@@ -144,8 +134,8 @@ void Transfer::begin(const Request& request, const Identity& identity, bool alon
   }
   curl_easy_setopt(handle_, CURLOPT_CUSTOMREQUEST, std::string(request.method).c_str());
   curl_easy_setopt(handle_, CURLOPT_HTTPHEADER, headers_);
-  set_pem(CURLOPT_SSLCERT_BLOB, identity.certificate_pem);
-  set_pem(CURLOPT_SSLKEY_BLOB, identity.key_pem);
+  set_pem(handle_, CURLOPT_SSLCERT_BLOB, identity.certificate_pem);
+  set_pem(handle_, CURLOPT_SSLKEY_BLOB, identity.key_pem);
   curl_easy_setopt(handle_, CURLOPT_TIMEOUT_MS,
                    request.consume ? 0L : static_cast<long>(request_timeout_.count()));
   curl_easy_setopt(handle_, CURLOPT_HTTP_VERSION,
@@ -176,11 +166,13 @@ void Transfer::take_header(std::string_view line) {
 Response Transfer::end(CURLcode code) {
   response_.fault = fault_of(code, sends_ > 0);
   if (const int cause = static_cast<int>(info(CURLINFO_OS_ERRNO));
-      code == CURLE_COULDNT_CONNECT && cause != 0 && settings_.proxy.empty()) {
+      code == CURLE_COULDNT_CONNECT && cause != 0 && settings_.proxy.url.empty()) {
     // libcurl would only name the address again.
     response_.fault_text = to_lower(std::generic_category().message(cause));
   } else if (code != CURLE_OK) {
     response_.fault_text = error_text_[0] == '\0' ? curl_easy_strerror(code) : error_text_.data();
+    // A libcurl that was built without this kind of proxy quotes its whole URL.
+    replace_all(response_.fault_text, settings_.proxy.credentials, "***");
   }
   response_.may_have_landed = sends_ > (code == CURLE_OK && response_.status < 500 ? 1 : 0);
   return std::move(response_);

@@ -31,7 +31,6 @@ class Transfer {
 
  private:
   void set_up_trust();
-  void set_pem(CURLoption option, const std::string& pem);
   void add_header(const std::string& header);
   void take_header(std::string_view line);
 

@@ -48,16 +48,10 @@ void Credentials::accepted(const Identity& identity) {
 
 bool Credentials::rejected(const Identity& identity) {
   if (&identity != identity_.get() || due_ == Clock::time_point::min()) return true;
-  if (is_on_probation_ || (!uses_plugin() && settings_.user.token_file.empty())) return false;
+  if (is_on_probation_ || (!settings_.user.uses_plugin() && settings_.user.token_file.empty())) return false;
   is_on_probation_ = true;
   due_ = Clock::time_point::min();
   return true;
-}
-
-bool Credentials::uses_plugin() const {
-  const Kubeconfig::User& user = settings_.user;
-  return user.exec && user.token.empty() && user.token_file.empty() && user.username.empty() &&
-         user.certificate.empty();
 }
 
 Result<Identity> Credentials::obtain() {
@@ -65,8 +59,9 @@ Result<Identity> Credentials::obtain() {
   Identity identity{{}, settings_.certificate_pem, settings_.key_pem};
   std::string token = user.token;
   due_ = Clock::time_point::max();
-  if (uses_plugin()) {
-    auto answer = run_exec_plugin(settings_, stdin_is_free_);
+  if (user.uses_plugin()) {
+    // Once requests have gone out, an interrupted run may need a new token to finish what it began.
+    auto answer = run_exec_plugin(settings_, {stdin_is_free_, stop_, identity_ ? 3s : 0s});
     if (!answer) return pass_on(answer);
     token = answer->token;
     identity = {{}, answer->certificate_pem, answer->key_pem};

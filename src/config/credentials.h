@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -22,9 +23,9 @@ struct Identity {
 /// Keeps the user's identity current: runs the exec plugin, or reads the token file, when it is due.
 class Credentials {
  public:
-  /// `stdin_is_free` is false if the manifests come from it.
-  Credentials(const Settings& settings, bool stdin_is_free)
-      : settings_(settings), stdin_is_free_(stdin_is_free) {}
+  /// `stdin_is_free` is false if the manifests come from it. `stop` ends a plugin that does not answer.
+  Credentials(const Settings& settings, bool stdin_is_free, std::stop_token stop)
+      : settings_(settings), stdin_is_free_(stdin_is_free), stop_(std::move(stop)) {}
 
   /// May block while a plugin runs.
   Result<std::shared_ptr<const Identity>> current();
@@ -36,11 +37,11 @@ class Credentials {
   bool rejected(const Identity& identity);
 
  private:
-  [[nodiscard]] bool uses_plugin() const;
   Result<Identity> obtain();
 
   const Settings& settings_;
   bool stdin_is_free_;
+  std::stop_token stop_;
   std::shared_ptr<const Identity> identity_;
   Clock::time_point due_;
   bool is_on_probation_ = false;  // It replaced a rejected identity, and has not been accepted yet.

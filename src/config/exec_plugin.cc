@@ -88,14 +88,18 @@ Result<PluginAnswer> read_answer(const std::string& output, const ExecPlugin& pl
   return answer;
 }
 
-Result<PluginAnswer> consult(const Settings& settings, bool stdin_is_free) {
+Result<PluginAnswer> consult(const Settings& settings, const PluginCall& call) {
   const ExecPlugin& plugin = *settings.user.exec;
   if (plugin.api_version != kPluginV1 && plugin.api_version != kPluginV1beta1) {
     return fail("has the apiVersion \"{}\"; use {} or {}", plugin.api_version, kPluginV1, kPluginV1beta1);
   }
-  const Result<bool> is_interactive = may_prompt(plugin, stdin_is_free);
+  const Result<bool> is_interactive = may_prompt(plugin, call.stdin_is_free);
   if (!is_interactive) return pass_on(is_interactive);
-  Command command{plugin.arguments, plugin.environment, *is_interactive};
+  Command command{.arguments = plugin.arguments,
+                  .environment = plugin.environment,
+                  .shares_stdin = *is_interactive,
+                  .stop = call.stop,
+                  .grace = call.grace};
   command.environment.push_back("KUBERNETES_EXEC_INFO=" + exec_info(settings, *is_interactive));
   const Result<Finished> finished = run_command(command);
   if (!finished) {
@@ -104,6 +108,7 @@ Result<PluginAnswer> consult(const Settings& settings, bool stdin_is_free) {
     return fail("did not start: {}; {}", finished.error().message,
                 hint.empty() ? "install it, or correct the kubeconfig's user" : hint);
   }
+  if (finished->was_stopped) return fail("was interrupted before it answered");
   if (finished->exit_status != 0)
     return fail("failed with exit status {}; log in again, or run it by hand", finished->exit_status);
   return read_answer(finished->output, plugin);
@@ -111,8 +116,8 @@ Result<PluginAnswer> consult(const Settings& settings, bool stdin_is_free) {
 
 }  // namespace
 
-Result<PluginAnswer> run_exec_plugin(const Settings& settings, bool stdin_is_free) {
-  Result<PluginAnswer> answer = consult(settings, stdin_is_free);
+Result<PluginAnswer> run_exec_plugin(const Settings& settings, const PluginCall& call) {
+  Result<PluginAnswer> answer = consult(settings, call);
   if (!answer)
     return fail("the credential plugin {} {}", settings.user.exec->arguments[0], answer.error().message);
   return answer;

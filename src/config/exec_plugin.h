@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <optional>
+#include <stop_token>
 #include <string>
 
 #include "config/settings.h"
@@ -15,7 +16,14 @@ struct PluginAnswer {
   std::optional<std::chrono::milliseconds> lifetime;
 };
 
+/// How a plugin fits into the run around it.
+struct PluginCall {
+  bool stdin_is_free = false;
+  std::stop_token stop;
+  std::chrono::milliseconds grace{};  ///< How long after `stop` it may still answer.
+};
+
 /// Runs `settings.user.exec`. No error quotes what the plugin wrote to its stdout.
-Result<PluginAnswer> run_exec_plugin(const Settings& settings, bool stdin_is_free);
+Result<PluginAnswer> run_exec_plugin(const Settings& settings, const PluginCall& call);
 
 }  // namespace kfast

@@ -1,78 +1,89 @@
 #include "config/kubeconfig.h"
 
-#include <yaml-cpp/yaml.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <set>
 
 #include "base/files.h"
+#include "base/source.h"
 #include "base/text.h"
-#include "value/edit.h"
+#include "config/yaml_document.h"
+#include "manifest/text_stream.h"
 #include "value/json_writer.h"
-#include "value/yaml_scalar.h"
 
 namespace kfast {
 namespace {
 
-// yaml-cpp throws; merge_file turns that into an error with the line.
+// A value of the wrong type reads as empty, and the first such fault refuses the file.
 class KubeconfigFile {
  public:
   explicit KubeconfigFile(const std::string& path) : folder_(std::filesystem::absolute(path).parent_path()) {}
 
   // The first file to define an entry wins.
-  void merge_into(Kubeconfig& config, const YAML::Node& root) const {
-    if (config.current_context.empty()) config.current_context = text(root, "current-context");
-    for (const YAML::Node& entry : named_items(root, "clusters"))
+  Parsed<void> merge_into(Kubeconfig& config, Value root) {
+    if (!is_one_of(text(root, "kind"), {"", "Config"}) || !is_one_of(text(root, "apiVersion"), {"", "v1"}))
+      refuse(root, "it needs kind: Config and apiVersion: v1");
+    const std::string current_context = text(root, "current-context");
+    if (config.current_context.empty()) config.current_context = current_context;
+    for (const Value entry : named_items(root, "clusters"))
       config.clusters.emplace(text(entry, "name"), cluster(child(entry, "cluster")));
-    for (const YAML::Node& entry : named_items(root, "users"))
+    for (const Value entry : named_items(root, "users"))
       config.users.emplace(text(entry, "name"), user(child(entry, "user")));
-    for (const YAML::Node& entry : named_items(root, "contexts")) {
-      const YAML::Node context = child(entry, "context");
+    for (const Value entry : named_items(root, "contexts")) {
+      const Value context = child(entry, "context");
       config.contexts.emplace(
           text(entry, "name"),
           Kubeconfig::Context{text(context, "cluster"), text(context, "user"), text(context, "namespace")});
     }
+    return verdict_;
   }
 
  private:
-  static YAML::Node child(const YAML::Node& map, const char* key) {
-    if (map.IsNull()) return map;
-    if (!map.IsMap())
-      throw YAML::Exception(map.Mark(), fmt::format("expected a map with keys such as {}", key));
-    return map[key] ? map[key] : YAML::Node();
+  void refuse(Value value, std::string cause) {
+    if (verdict_) verdict_ = syntax_error(value.offset(), std::move(cause));
   }
 
-  static std::string text(const YAML::Node& map, const char* key) {
-    const YAML::Node node = child(map, key);
-    if (!node.IsNull() && !node.IsScalar())
-      throw YAML::Exception(node.Mark(), fmt::format("{} must be a string", key));
-    return node.Scalar();
+  Value child(Value map, std::string_view key) {
+    if (map.is_set() && !map.is_map()) refuse(map, fmt::format("expected a map with keys such as {}", key));
+    return map[key];
   }
 
-  static bool flag(const YAML::Node& map, const char* key) {
-    const YAML::Node node = child(map, key);
-    bool is_on = false;
-    if (!node.IsNull() && !YAML::convert<bool>::decode(node, is_on)) {
-      throw YAML::Exception(node.Mark(), fmt::format("{} must be true or false", key));
+  std::string as_text(Value value, std::string_view what) {
+    if (value.is_set() && !value.is_string()) {
+      const bool lacks_quotes = value.is_bool() || value.is_number();
+      refuse(value, fmt::format("{} must be a string{}", what, lacks_quotes ? "; put it in quotes" : ""));
     }
-    return is_on;
+    return std::string(value.text());
   }
 
-  static std::vector<YAML::Node> items(const YAML::Node& map, const char* key) {
-    const YAML::Node node = child(map, key);
-    if (!node.IsNull() && !node.IsSequence())
-      throw YAML::Exception(node.Mark(), fmt::format("{} must be a list", key));
-    return {node.begin(), node.end()};
+  std::string text(Value map, std::string_view key) { return as_text(child(map, key), key); }
+
+  bool flag(Value map, std::string_view key) {
+    const Value value = child(map, key);
+    if (value.is_set() && !value.is_bool())
+      refuse(value, fmt::format("{} must be true or false, without quotes", key));
+    return value.is_true();
+  }
+
+  std::span<const Value> items(Value map, std::string_view key) {
+    const Value list = child(map, key);
+    if (list.is_set() && !list.is_list()) refuse(list, fmt::format("{} must be a list", key));
+    return list.items();
+  }
+
+  std::vector<std::string> texts(Value map, std::string_view key) {
+    std::vector<std::string> all;
+    for (const Value item : items(map, key)) all.push_back(as_text(item, fmt::format("each of {}", key)));
+    return all;
   }
 
   // Either of two entries with one name could be the cluster that was meant, so kubectl takes neither.
-  static std::vector<YAML::Node> named_items(const YAML::Node& map, const char* key) {
-    std::vector<YAML::Node> entries = items(map, key);
+  std::span<const Value> named_items(Value map, std::string_view key) {
+    const std::span<const Value> entries = items(map, key);
     std::set<std::string> names;
-    for (const YAML::Node& entry : entries) {
+    for (const Value entry : entries) {
       if (!names.insert(text(entry, "name")).second)
-        throw YAML::Exception(entry.Mark(), fmt::format("duplicate name among the {}; keep one", key));
+        refuse(entry, fmt::format("duplicate name among the {}; keep one", key));
     }
     return entries;
   }
@@ -81,91 +92,73 @@ class KubeconfigFile {
     return path.empty() ? path : (folder_ / path).string();
   }
 
-  [[nodiscard]] PemSource pem(const YAML::Node& map, const std::string& key) const {
-    return {located(text(map, key.c_str())), text(map, (key + "-data").c_str())};
+  PemSource pem(Value map, const std::string& key) {
+    return {located(text(map, key)), text(map, key + "-data")};
   }
 
-  [[nodiscard]] Kubeconfig::Cluster cluster(const YAML::Node& node) const {
-    Kubeconfig::Cluster entry{text(node, "server"),
-                              text(node, "tls-server-name"),
-                              text(node, "proxy-url"),
-                              pem(node, "certificate-authority"),
-                              flag(node, "insecure-skip-tls-verify"),
-                              flag(node, "disable-compression")};
-    for (const YAML::Node& extension : items(node, "extensions")) {
-      if (text(extension, "name") == "client.authentication.k8s.io/exec") {
-        Arena arena;
-        entry.exec_extension = to_json(as_value(arena, child(extension, "extension")));
-      }
+  Kubeconfig::Cluster cluster(Value fields) {
+    Kubeconfig::Cluster entry{text(fields, "server"),
+                              text(fields, "tls-server-name"),
+                              text(fields, "proxy-url"),
+                              pem(fields, "certificate-authority"),
+                              flag(fields, "insecure-skip-tls-verify"),
+                              flag(fields, "disable-compression")};
+    for (const Value extension : items(fields, "extensions")) {
+      if (text(extension, "name") == "client.authentication.k8s.io/exec" && extension["extension"].is_set())
+        entry.exec_extension = to_json(extension["extension"]);
     }
     return entry;
   }
 
-  static Value as_value(Arena& arena, const YAML::Node& node) {
-    if (node.IsScalar()) {
-      const std::string_view scalar = arena.copy(std::string_view(node.Scalar()));
-      return node.Tag() == "?" ? resolve_plain_scalar(scalar) : Value::of_string(scalar);
-    }
-    MapBuilder map;
-    std::vector<Value> list;
-    for (const auto& part : node) {
-      if (node.IsMap()) {
-        map.add(arena.copy(std::string_view(part.first.Scalar())), as_value(arena, part.second));
-      } else {
-        list.push_back(as_value(arena, part));
-      }
-    }
-    return node.IsMap() ? map.build(arena) : node.IsSequence() ? Value::of_list(arena, list) : Value::null();
-  }
-
-  [[nodiscard]] Kubeconfig::User user(const YAML::Node& node) const {
-    Kubeconfig::User entry{text(node, "token"),    located(text(node, "tokenFile")), text(node, "username"),
-                           text(node, "password"), pem(node, "client-certificate"),  pem(node, "client-key")};
-    if (!child(node, "exec").IsNull()) entry.exec = exec(child(node, "exec"));
-    const YAML::Node provider = child(node, "auth-provider");
+  Kubeconfig::User user(Value fields) {
+    Kubeconfig::User entry{
+        text(fields, "token"),    located(text(fields, "tokenFile")), text(fields, "username"),
+        text(fields, "password"), pem(fields, "client-certificate"),  pem(fields, "client-key")};
+    if (fields["exec"].is_set()) entry.exec = exec(fields["exec"]);
+    const Value provider = fields["auth-provider"];
     const std::string id_token = text(child(provider, "config"), "id-token");
     if (entry.token.empty()) entry.token = id_token;
     if (entry.token.empty()) entry.unsupported_provider = text(provider, "name");
-    entry.impersonation = {text(node, "as"), text(node, "as-uid")};
-    for (const YAML::Node& group : items(node, "as-groups"))
-      entry.impersonation.groups.push_back(group.Scalar());
-    for (const auto& extra : child(node, "as-user-extra")) {
-      for (const YAML::Node& value : extra.second)
-        entry.impersonation.extra.emplace(extra.first.Scalar(), value.Scalar());
+    entry.impersonation = {text(fields, "as"), text(fields, "as-uid"), texts(fields, "as-groups")};
+    const Value extras = fields["as-user-extra"];
+    if (extras.is_set() && !extras.is_map()) refuse(extras, "as-user-extra must be a map");
+    for (const Member& extra : extras.members()) {
+      for (const std::string& value : texts(extras, extra.name()))
+        entry.impersonation.extra.emplace(extra.name(), value);
     }
     return entry;
   }
 
-  [[nodiscard]] ExecPlugin exec(const YAML::Node& node) const {
-    const std::string command = text(node, "command");
-    ExecPlugin plugin{text(node, "apiVersion"),
-                      {contains(command, "/") ? located(command) : command},
-                      {},
-                      text(node, "installHint"),
-                      text(node, "interactiveMode"),
-                      flag(node, "provideClusterInfo")};
-    for (const YAML::Node& argument : items(node, "args")) plugin.arguments.push_back(argument.Scalar());
-    for (const YAML::Node& variable : items(node, "env")) {
+  ExecPlugin exec(Value fields) {
+    std::string command = text(fields, "command");
+    // The path that kuberc's policy judges must be the one that runs, also where `..` follows a link.
+    if (contains(command, "/")) command = (folder_ / command).lexically_normal().string();
+    ExecPlugin plugin{
+        text(fields, "apiVersion"),  texts(fields, "args"),           {},
+        text(fields, "installHint"), text(fields, "interactiveMode"), flag(fields, "provideClusterInfo")};
+    plugin.arguments.insert(plugin.arguments.begin(), command);
+    for (const Value variable : items(fields, "env"))
       plugin.environment.push_back(text(variable, "name") + "=" + text(variable, "value"));
-    }
     return plugin;
   }
 
   std::filesystem::path folder_;
+  Parsed<void> verdict_;
 };
 
 Result<> merge_file(const std::string& path, Kubeconfig& config, Counters& counters) {
-  const auto text = read_file(path);
-  if (!text) return fail("kubeconfig: {}; check --kubeconfig and KUBECONFIG", text.error().message);
+  Result<std::string> bytes = read_file(path);
+  if (!bytes) return fail("kubeconfig: {}; check --kubeconfig and KUBECONFIG", bytes.error().message);
   ++counters.kubeconfig_loads;
-  try {
-    KubeconfigFile(path).merge_into(config, YAML::Load(*text));
-  } catch (const YAML::Exception& error) {
-    // What follows a colon is text from the file, which may be a credential.
-    return fail("{}:{}:{}: invalid kubeconfig: {}", path, error.mark.line + 1, error.mark.column + 1,
-                cut(error.msg, ':').first);
-  }
-  return {};
+  Result<std::string> text = as_clean_text(std::move(*bytes));
+  if (!text) return fail("{}: invalid kubeconfig: {}", path, text.error().message);
+  Arena arena;
+  const Parsed<Value> root = read_first_document(*text, arena);
+  const Parsed<void> merged = root ? KubeconfigFile(path).merge_into(config, *root) : pass_on(root);
+  if (merged) return {};
+  const Source source({path, 1, 1}, std::move(*text));
+  return fail("{}: invalid kubeconfig: {}", to_string(source.locate(merged.error().offset)),
+              merged.error().message);
 }
 
 bool is_missing_file(const std::string& path) {

@@ -56,6 +56,11 @@ struct Kubeconfig {
     std::optional<ExecPlugin> exec;
     std::string unsupported_provider;
     Impersonation impersonation;
+
+    /// Any other credential outranks the plugin.
+    [[nodiscard]] bool uses_plugin() const {
+      return exec && token.empty() && token_file.empty() && username.empty() && certificate.empty();
+    }
   };
 
   struct Context {

@@ -2,9 +2,12 @@
 
 #include <unistd.h>
 
+#include <filesystem>
+
 #include "base/files.h"
 #include "base/source.h"
 #include "base/text.h"
+#include "config/plugin_policy.h"
 #include "manifest/boundaries.h"
 #include "manifest/text_stream.h"
 #include "value/yaml_reader.h"
@@ -46,30 +49,42 @@ bool names_command(std::string_view text, std::string_view command) {
   return join(words, " ") == command;
 }
 
-}  // namespace
-
-Result<FlagDefaults> load_flag_defaults(std::string path, std::string_view command) {
-  if (to_lower(environment("KUBECTL_KUBERC")) == "false") return FlagDefaults();
-  if (environment("KUBERC") == "off") {
-    if (path.empty()) return FlagDefaults();
+// Empty if there is none.
+Result<std::string> find_kuberc(const std::string& given) {
+  if (to_lower(environment("KUBECTL_KUBERC")) == "false") return "";
+  const std::string variable = environment("KUBERC");
+  if (variable == "off") {
+    if (given.empty()) return "";
     return fail("--kuberc names a file, but KUBERC is off; drop one of the two");
   }
-  if (path.empty()) path = environment("KUBERC");
-  if (path.empty()) {
-    path = environment("HOME") + "/.kube/kuberc";
-    if (access(path.c_str(), F_OK) != 0) return FlagDefaults();
-  }
+  if (!given.empty() || !variable.empty()) return given.empty() ? variable : given;
+  const std::string usual = environment("HOME") + "/.kube/kuberc";
+  return access(usual.c_str(), F_OK) == 0 ? usual : "";
+}
+
+Result<std::string> read_kuberc(const std::string& path) {
+  if (path.empty()) return "";
   Result<std::string> bytes = read_file(path);
   if (!bytes) return fail("kuberc: {}; check --kuberc and KUBERC", bytes.error().message);
   Result<std::string> text = as_clean_text(std::move(*bytes));
   if (!text) return fail("{}: {}", path, text.error().message);
-  const Source source({path, 1, 1}, std::move(*text));
+  return text;
+}
+
+}  // namespace
+
+Result<FlagDefaults> load_flag_defaults(const std::string& path, std::string_view command) {
+  const Result<std::string> file = find_kuberc(path);
+  if (!file) return pass_on(file);
+  Result<std::string> text = read_kuberc(*file);
+  if (!text) return pass_on(text);
+  const Source source({*file, 1, 1}, std::move(*text));
   Arena arena;
   const Result<Value> root = read_preference(source, arena);
   if (!root) return pass_on(root);
 
   const bool is_old = (*root)["apiVersion"].text() == kOldKubercVersion;
-  FlagDefaults defaults{path};
+  FlagDefaults defaults{*file};
   for (const Value entry : (*root)[is_old ? "overrides" : "defaults"].items()) {
     for (const Value option : entry[is_old ? "flags" : "options"].items()) {
       const Value value = option["default"];
@@ -80,6 +95,28 @@ Result<FlagDefaults> load_flag_defaults(std::string path, std::string_view comma
     }
   }
   return defaults;
+}
+
+Result<> check_plugin_policy(const std::string& path, const std::string& plugin) {
+  const Result<std::string> file = find_kuberc(path);
+  if (!file) return pass_on(file);
+  // The defaults for flags have drained it, and an empty kuberc would allow every plugin.
+  if (std::error_code ignored; std::filesystem::is_fifo(*file, ignored))
+    return fail("kuberc: cannot read credentialPluginPolicy from the pipe {}; save it as a file", *file);
+  Result<std::string> text = read_kuberc(*file);
+  if (!text) return pass_on(text);
+  const Source source({*file, 1, 1}, std::move(*text));
+  Arena arena;
+  const Result<Value> root = read_preference(source, arena);
+  if (!root) return pass_on(root);
+
+  const Parsed<PluginPolicy> policy = PluginPolicy::read(*root);
+  if (!policy) return fail("{}: {}", to_string(source.locate(policy.error().offset)), policy.error().message);
+  if (policy->allows(plugin)) return {};
+  return fail(
+      "the credential plugin {} may not run under the credentialPluginPolicy of {}; {}", plugin, *file,
+      policy->rule == PluginPolicy::Rule::deny_all ? "it is DenyAll, so log in another way"
+                                                   : "if you trust it, add it to credentialPluginAllowlist");
 }
 
 }  // namespace kfast

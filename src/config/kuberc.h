@@ -15,6 +15,9 @@ struct FlagDefaults {
 };
 
 /// Reads `path`, else $KUBERC, else ~/.kube/kuberc if it exists. KUBERC=off means none.
-Result<FlagDefaults> load_flag_defaults(std::string path, std::string_view command);
+Result<FlagDefaults> load_flag_defaults(const std::string& path, std::string_view command);
+
+/// Fails unless the same file lets this credential plugin run.
+Result<> check_plugin_policy(const std::string& path, const std::string& plugin);
 
 }  // namespace kfast

@@ -5,7 +5,8 @@
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "config/proxy.h"
+#include "config/authorities.h"
+#include "config/kuberc.h"
 
 namespace kfast {
 namespace {
@@ -103,6 +104,14 @@ Result<> check_consistency(const Settings& settings) {
   return {};
 }
 
+Result<Proxy> find_proxy(const std::string& proxy_url, const Url& server) {
+  if (proxy_url.empty()) return Proxy::from_environment(server.origin());
+  if (!contains(proxy_url, "://")) return fail("proxy-url must start with http://, https:// or socks5://");
+  Result<Proxy> proxy = Proxy::parse(proxy_url);
+  if (!proxy) return fail("proxy-url is not a proxy's URL: {}", proxy.error().message);
+  return proxy;
+}
+
 Result<> find_route(Settings& settings) {
   const Kubeconfig::Cluster& cluster = settings.cluster;
   const bool suggests_tls =
@@ -116,13 +125,9 @@ Result<> find_route(Settings& settings) {
   if (!is_one_of(server->scheme, {"http", "https"}))
     return fail("the server's address must start with https://");
   settings.server = *server;
-  const std::string scheme = to_lower(cut(cluster.proxy_url, ':').first);
-  if (!is_one_of(scheme, {"", "http", "https", "socks5"}))
-    return fail("proxy-url must start with http://, https:// or socks5://");
-  settings.proxy =
-      scheme.empty() ? proxy_for(server->origin(), ProxyVariables::from_environment()) : cluster.proxy_url;
-  // kubectl lets a SOCKS proxy look the name up.
-  if (settings.proxy.starts_with("socks5:")) settings.proxy.insert(6, "h");
+  Result<Proxy> proxy = find_proxy(cluster.proxy_url, *server);
+  if (!proxy) return pass_on(proxy);
+  settings.proxy = std::move(*proxy);
   // Credentials never travel in clear.
   if (server->scheme == "http") settings.user = {.impersonation = settings.user.impersonation};
   return {};
@@ -131,12 +136,12 @@ Result<> find_route(Settings& settings) {
 }  // namespace
 
 Result<std::optional<Settings>> load_settings(const Connection& flags, Counters& counters,
+                                              const std::string& kuberc,
                                               std::string_view service_account_folder) {
   const Result<Kubeconfig> config = load_kubeconfig(flags.kubeconfig, counters);
   if (!config) return pass_on(config);
-  auto context =
-      pick_entry(config->contexts, "context", flags.context.empty() ? config->current_context : flags.context,
-                 !flags.context.empty() || flags.server.empty());
+  auto context = pick_entry(config->contexts, "context",
+                            flags.context.empty() ? config->current_context : flags.context, true);
   if (!context) return pass_on(context);
   set_if_given(context->cluster, flags.cluster);
   set_if_given(context->user, flags.user);
@@ -160,7 +165,11 @@ Result<std::optional<Settings>> load_settings(const Connection& flags, Counters&
   if (step) step = load_pem(settings.cluster.authority, "certificate-authority", settings.authority_pem);
   if (step) step = load_pem(settings.user.certificate, "client-certificate", settings.certificate_pem);
   if (step) step = load_pem(settings.user.key, "client-key", settings.key_pem);
+  if (const Kubeconfig::User& chosen = settings.user; step && chosen.exec && chosen.uses_plugin())
+    step = check_plugin_policy(kuberc, chosen.exec->arguments[0]);
   if (!step) return pass_on(step);
+  if (settings.authority_pem.empty() && !settings.cluster.is_insecure)
+    settings.system_authorities_pem = authorities_from_environment();
   if (!settings.authority_pem.empty()) ++counters.ca_loads;
   return settings;
 }

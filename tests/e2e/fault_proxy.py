@@ -1,8 +1,10 @@
 """Relays before a real API server, for the faults that it cannot be made to show by itself."""
 
+import base64
 import contextlib
 import http.client
 import json
+import re
 import socket
 import socketserver
 import ssl
@@ -16,10 +18,12 @@ def server_context(plane):
     return context
 
 
-def accept_connect(client):
-    target = client.recv(65536).split()[1].decode()
+def accept_connect(client, logins):
+    request = client.recv(65536).decode()
+    if login := re.search(r"Proxy-Authorization: Basic (\S+)", request):
+        logins.append(base64.b64decode(login[1]).decode())
     client.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
-    return target
+    return request.split()[1]
 
 
 def accept_socks(client):
@@ -129,15 +133,17 @@ class Tunnel(Background, socketserver.ThreadingTCPServer):
     def __init__(self, plane, cut_after=None, first_falls_silent_after=None, proxy_scheme=None):
         super().__init__(("127.0.0.1", 0), None)
         self.plane, self.cut_after, self.silent_after = plane, cut_after, first_falls_silent_after
-        self.proxy_scheme, self.targets = proxy_scheme, []
+        self.proxy_scheme, self.targets, self.logins = proxy_scheme, [], []
         self.address = f"127.0.0.1:{self.server_address[1]}"
 
     def finish_request(self, client, _):
         silent_after, self.silent_after = self.silent_after, None
         if self.proxy_scheme == "https":
             client = server_context(self.plane).wrap_socket(client, server_side=True)
-        if self.proxy_scheme:
-            self.targets.append((accept_socks if self.proxy_scheme == "socks5" else accept_connect)(client))
+        if self.proxy_scheme == "socks5":
+            self.targets.append(accept_socks(client))
+        elif self.proxy_scheme:
+            self.targets.append(accept_connect(client, self.logins))
         with socket.create_connection(("127.0.0.1", self.plane.port)) as server:
             threading.Thread(target=self.carry_answers, args=(server, client), daemon=True).start()
             carried = 0

@@ -11,7 +11,7 @@ import yaml
 from control_plane import ControlPlane
 from fault_proxy import FaultProxy, Tunnel
 from samples import config_map, config_maps, manifest
-from workspace import Workspace, words
+from workspace import Workspace, wait_for, words
 
 
 def inline(path):
@@ -146,6 +146,103 @@ def test_credentials_that_stay_bad_end_the_run_with_one_line(work):
 def test_missing_plugin_shows_its_install_hint(work):
     use_plugin(work, {}, command="no-such-plugin", installHint="ask the platform team")
     assert "ask the platform team" in work.apply(config_map("a"), status=1).stderr
+
+
+def kuberc(policy, *commands):
+    allowlist = {"credentialPluginAllowlist": [{"command": one} for one in commands]} if commands else {}
+    head = {"apiVersion": "kubectl.config.k8s.io/v1beta1", "kind": "Preference"}
+    return {**head, "credentialPluginPolicy": policy, **allowlist}
+
+
+@pytest.mark.parametrize(
+    ("file", "flags", "env"),
+    [(".kube/kuberc", [], {}), ("rc", [], {"KUBERC": "rc"}), ("rc", ["--kuberc=rc"], {})],
+)
+def test_kuberc_can_deny_plugins_and_nothing_else(work, file, flags, env):
+    work.write(file, kuberc("DenyAll"))
+    work.apply(config_map("a"), flags=flags, env=env)
+    use_plugin(work, {"token": work.plane.admin_token})
+    assert "credentialPluginPolicy" in work.apply(config_map("a"), flags=flags, env=env, status=1).stderr
+    assert not (work.dir / "calls").exists()
+    work.apply(config_map("a"), env={"KUBERC": "off"})
+
+
+def test_kuberc_from_a_pipe_does_not_lose_its_policy(work):
+    use_plugin(work, {"token": work.plane.admin_token})
+    piped = json.dumps(kuberc("DenyAll"))
+    assert "pipe" in work.apply(config_map("a"), flags=["--kuberc=/dev/stdin"], stdin=piped, status=1).stderr
+    assert not (work.dir / "calls").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "entry", "status"),
+    [("login", "login", 0), ("login", "{}/login", 0), ("./login", "login", 0), ("login", "{}/a/login", 1)],
+)
+def test_allowlist_finds_both_sides_through_path(work, command, entry, status):
+    use_plugin(work, {"token": work.plane.admin_token}, command=command)
+    work.write(".kube/kuberc", kuberc("Allowlist", entry.format(work.dir)))
+    work.apply(config_map("a"), env={"PATH": f"{work.dir}:{work.env['PATH']}"}, status=status)
+    assert (work.dir / "calls").exists() == (status == 0)
+
+
+@pytest.mark.parametrize("habit", [":", "trap '' TERM", "exec >&-"], ids=["plain", "deaf", "closes-stdout"])
+def test_sigterm_ends_the_run_and_a_plugin_that_hangs(work, habit):
+    use_plugin(work, {})
+    work.script("login", f"{habit}; echo $$ >starting; mv starting pid; exec sleep 60")
+    process = work.start("apply", "-f", work.write("in.yaml", config_map("a")))
+    wait_for((work.dir / "pid").exists)
+    process.terminate()
+    process.wait(timeout=10)
+    assert "interrupted" in work.finish(process, status=143).stderr
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((work.dir / "pid").read_text()), 0)
+
+
+@pytest.mark.parametrize(
+    ("file", "folders", "status"),
+    [("", "gone:junk:trusted", 0), ("gone", "trusted", 0), ("trusted/any name", "junk", 0), ("", "junk", 1)],
+)
+def test_ssl_cert_variables_serve_the_cluster_a_proxy_and_downloads(work, file, folders, status):
+    damaged = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n"
+    work.write("junk/damaged.pem", damaged)
+    work.write("trusted/any name", damaged + work.plane.ca_file.read_text())
+    options = {"env": {"SSL_CERT_FILE": file, "SSL_CERT_DIR": folders}, "status": status}
+    work.configure({"certificate-authority": None})
+    work.apply(config_map("a"), program=work.plane.kubectl, **options)
+    work.apply(config_map("a"), **options)
+    with Tunnel(work.plane, proxy_scheme="https") as tunnel:
+        work.configure({"certificate-authority": None, "proxy-url": f"https://{tunnel.address}"})
+        work.apply(config_map("a"), **options)
+    assert bool(tunnel.targets) == (status == 0)
+    with FaultProxy(work.plane) as site:
+        site.handle_exchange = lambda exchange: exchange.answer(200, json.dumps(config_map("b")).encode())
+        work.configure()
+        work.kfast("apply", "-f", f"{site.url}/app.json", **options)
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"), [("a@b:c", "a@b:c"), ("!$&'()*+,;=", "!$&'()*+,;="), ("%2F%2540%23", "/%40#")]
+)
+def test_proxy_gets_the_password_that_kubectl_sends(work, written, meant):
+    for program in (work.binary, work.plane.kubectl):
+        with Tunnel(work.plane, proxy_scheme="http") as tunnel:
+            work.configure({"proxy-url": f"http://ann:{written}@{tunnel.address}"})
+            work.apply(config_map("a"), program=program)
+            work.configure({"server": "https://cluster.invalid", "tls-server-name": "localhost"})
+            variables = {"HTTPS_PROXY": f"ann:{written}@{tunnel.address}"}
+            work.apply(config_map("a"), program=program, env=variables)
+        assert set(tunnel.logins) == {f"ann:{meant}"} and len(tunnel.logins) == len(tunnel.targets)
+
+
+@pytest.mark.parametrize("odd", ["@", "/", "#", "?", "%", "%00", " ", "[", "://", "\n"])
+def test_proxy_password_shows_nowhere(work, odd):
+    with FaultProxy(work.plane, tls=False) as no_proxy:
+        url = no_proxy.url.replace("//", f"//ann:canary{odd}canary@")
+        work.configure({"proxy-url": url})
+        applied = work.apply(config_map("a"), flags=["-v=1", "--report=report.json"], status=1)
+        fetched = work.kfast("validate", "https://site.invalid/a.yaml", env={"HTTPS_PROXY": url}, status=None)
+    assert "cannot download" in fetched.stdout + fetched.stderr
+    assert "canary" not in f"{applied} {fetched} {(work.dir / 'report.json').read_text()}"
 
 
 def test_system_authorities_are_not_trusted_beside_the_kubeconfigs(work):
