@@ -6,6 +6,7 @@
 #include "merge/merge_patch.h"
 #include "merge/ownership.h"
 #include "merge/same_effect.h"
+#include "merge/server_fields.h"
 #include "merge/strategic_patch.h"
 #include "value/json_reader.h"
 #include "value/json_writer.h"
@@ -85,6 +86,10 @@ class Planner {
   }
 
   Result<> patch(Value original, Value modified) {
+    if (is_aggregated_role(modified)) {
+      original = with(arena_, original, "rules", {});
+      modified = with(arena_, modified, "rules", {});
+    }
     bool rebuilds_a_list = false;
     Value patch;
     if (strategic_ == nullptr) {
@@ -100,6 +105,7 @@ class Planner {
     } else {
       return pass_on(strategic);
     }
+    patch = without_server_metadata_deletions(arena_, patch);
     plan_.result = live_;
     if (patch.size() == 0) return {};
 
@@ -165,6 +171,7 @@ class Planner {
 
   // The server does the merging. A patch against what the manager applied before foretells the result.
   Result<Plan> server_side(Value manifest, std::string_view manager) {
+    manifest = for_server_side_apply(arena_, manifest, resource_);
     plan_.result = manifest;
     bool is_settled = false;
     if (live_.exists()) {

@@ -1,6 +1,10 @@
 #include <algorithm>
+#include <set>
 
+#include "base/text.h"
+#include "merge/either_or.h"
 #include "merge/keyed_list.h"
+#include "merge/server_fields.h"
 #include "merge/strategic_patch.h"
 #include "value/edit.h"
 
@@ -12,6 +16,7 @@ class StrategicDiff {
   explicit StrategicDiff(Arena& arena) : arena_(arena) {}
 
   Result<StrategicPatch> run(Value original, Value modified, Value live, const Schema& schema) {
+    is_pod_ = schema.name == "Pod";
     const bool is_skipped = is_directed(modified) && modified[kDirective].text() == "delete";
     const Value patch = is_skipped ? Value::empty_map() : diff_map(original, modified, live, &schema, false);
     if (error_) return tl::unexpected(*error_);
@@ -62,7 +67,20 @@ class StrategicDiff {
       }
     }
     if (retains_keys) add_retained_keys(patch, modified, live);
-    return patch.build(arena_);
+    if (patch.empty() || schema == nullptr) return patch.build(arena_);
+    const Value changes = with_rivals_deleted(arena_, patch.build(arena_), modified, live, *schema);
+    return schema->name == "PodSpec" && !has_admitted_account(original, modified)
+               ? with_both_account_fields(arena_, changes, modified, live)
+               : changes;
+  }
+
+  // A Pod that names no account gets one on admission, which can never be removed.
+  [[nodiscard]] bool has_admitted_account(Value original, Value modified) const {
+    const auto names_none = [](Value spec) {
+      return is_one_of(spec["serviceAccountName"].text(), {"", "default"}) &&
+             is_one_of(spec["serviceAccount"].text(), {"", "default"});
+    };
+    return is_pod_ && names_none(original) && names_none(modified);
   }
 
   void add_retained_keys(MapBuilder& patch, Value modified, Value live) {
@@ -109,6 +127,12 @@ class StrategicDiff {
       (name.is_map() ? changes : removals)
           .push_back(name.is_map() ? with(arena_, name, kDirective, Value::of_string("delete")) : name);
     }
+    for (const std::size_t i : renumbered_ports(original, modified, live, property)) {
+      // A deletion would take along every port with that number.
+      if (has_twin(live, i)) return rebuild_list(patch, key, lists, property);
+      changes.push_back(
+          with(arena_, name_of(live.item(i), property), kDirective, Value::of_string("delete")));
+    }
     if (!changes.empty()) patch.add(key, Value::of_list(arena_, changes));
     if (!removals.empty())
       patch.add(directive_for(kDeleteScalarsPrefix, key), Value::of_list(arena_, removals));
@@ -118,6 +142,33 @@ class StrategicDiff {
       if (!modified.is_repeat(i)) order.push_back(name_of(modified.item(i), property));
     }
     patch.add(directive_for(kSetOrderPrefix, key), Value::of_list(arena_, order));
+  }
+
+  // Ports merge by number, but no two may share a name. These live ones, which were never applied, bear a
+  // name that the manifest gives to another number. A Service's only port may have the empty name.
+  static std::vector<std::size_t> renumbered_ports(const KeyedList& original, const KeyedList& modified,
+                                                   const KeyedList& live, const Property& list) {
+    const bool is_service = list.merge_key == "port";
+    if (!is_service && list.merge_key != "containerPort") return {};
+    std::vector<std::size_t> ports;
+    for (std::size_t i = 0; i < live.size(); ++i) {
+      if (!modified.index_of(live.key(i)) && !original.index_of(live.key(i))) ports.push_back(i);
+    }
+    if (ports.empty()) return ports;
+    std::set<std::string_view> names;
+    for (std::size_t i = 0; i < modified.size(); ++i) {
+      const Value name = modified.item(i)["name"];
+      if (!name.text().empty() || (is_service && !live.index_of(modified.key(i)))) names.insert(name.text());
+    }
+    std::erase_if(ports, [&](std::size_t i) { return !names.contains(live.item(i)["name"].text()); });
+    return ports;
+  }
+
+  static bool has_twin(const KeyedList& list, std::size_t index) {
+    for (std::size_t i = index + 1; i < list.size(); ++i) {
+      if (list.key(i) == list.key(index)) return true;
+    }
+    return list.is_repeat(index);
   }
 
   // Absent if nothing changes.
@@ -184,9 +235,11 @@ class StrategicDiff {
           {change.exists() ? apply_strategic_patch(arena_, current, change, property.schema->items) : current,
            live.index_of(modified.key(i))});
     }
+    const std::vector<std::size_t> renumbered = renumbered_ports(original, modified, live, property);
     std::vector<PlacedItem> others;
     for (std::size_t i = 0; i < live.size(); ++i) {
-      if (!original.index_of(live.key(i)) && !modified.index_of(live.key(i)))
+      if (!original.index_of(live.key(i)) && !modified.index_of(live.key(i)) &&
+          !std::ranges::binary_search(renumbered, i))
         others.push_back({live.item(i), i});
     }
     std::vector<Value> items = interleave(ours, others);
@@ -198,6 +251,7 @@ class StrategicDiff {
 
   Arena& arena_;
   std::optional<Error> error_;
+  bool is_pod_ = false;
   bool rebuilds_a_list_ = false;
   bool has_directive_ = false;
 };
