@@ -3,6 +3,7 @@
 #include "apply/requests.h"
 #include "apply/server_side.h"
 #include "manifest/metadata.h"
+#include "merge/migration.h"
 #include "value/edit.h"
 #include "value/json_writer.h"
 
@@ -16,6 +17,17 @@ bool differs_from(Value result, const std::string& before) {
   Arena arena;
   const Result<JsonDocument> live = JsonDocument::parse(before);
   return !live || without_managed_fields(arena, live->root()) != without_managed_fields(arena, result);
+}
+
+std::string after_migration(const Item& item, std::string answer, std::string_view manager,
+                            const KindSchema* schema) {
+  Arena arena;
+  const Result<JsonDocument> live = JsonDocument::parse(item.before);
+  if (!live || !annotation(live->root(), kLastApplied).exists()) return answer;
+  const Result<JsonDocument> result = JsonDocument::parse(answer);
+  if (!result) return answer;
+  return to_json(
+      without_fields_left_behind(arena, result->root(), live->root(), item.manifest, manager, schema));
 }
 
 // Spread out, so that writers who collided do not collide again.
@@ -52,6 +64,10 @@ Task<std::optional<Refusal>> Writer::write(Item& item) {
       if (doubt.version_before.empty()) doubt.version_before = item.step.resource_version;
     }
     if (response.ok()) {
+      if (job_.server_side && !job_.writes() && job_.subresource.empty() && !item.before.empty()) {
+        const KindSchema* schema = session_.known.schemas.find(item.object->api_version, item.object->kind);
+        response.body = after_migration(item, std::move(response.body), job_.manager(), schema);
+      }
       conclude_written(item, std::move(response), doubt);
       co_return std::nullopt;
     }

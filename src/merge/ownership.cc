@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "base/scan.h"
-#include "base/text.h"
 #include "manifest/metadata.h"
-#include "value/json_reader.h"
+#include "merge/field_set.h"
 #include "value/json_writer.h"
 
 namespace kfast {
@@ -19,49 +17,6 @@ bool is_entry_of(Value entry, std::string_view manager, std::string_view operati
 }
 
 bool is_update(Value entry) { return is_entry_of(entry, entry["manager"].text(), "Update"); }
-
-// An empty set stands for the field itself; beside children, "." does.
-Value united_fields(Arena& arena, Value a, Value b) {
-  if (!a.exists() || !b.exists() || a == b) return a.exists() ? a : b;
-  if (a.size() == 0 || b.size() == 0) return with(arena, a.size() == 0 ? b : a, ".", Value::empty_map());
-  MapBuilder both;
-  for (const auto& [key, fields] : a.members()) both.add(key, united_fields(arena, fields, b[key.text()]));
-  for (const auto& [key, fields] : b.members()) {
-    if (!a[key.text()].exists()) both.add(key, fields);
-  }
-  return both.build(arena);
-}
-
-// A set names an item of a list as `k:{"name":"web"}` or `v:"text"`.
-class ItemName {
- public:
-  explicit ItemName(std::string_view member) {
-    auto parsed = JsonDocument::parse(fmt::format("[{}]", cut(member, ':').second));
-    if (parsed) list_ = std::move(*parsed);
-  }
-
-  /// With `allows_defaults`, also if the item leaves out a part of its key.
-  [[nodiscard]] bool names(Value item, bool allows_defaults = false) const {
-    if (list_.root().size() != 1) return false;
-    const Value name = list_.root().items()[0];
-    const auto matches = [&](const Member& key) {
-      return item[key.name()] == key.value || (allows_defaults && !item[key.name()].exists());
-    };
-    return name.is_map() ? std::ranges::all_of(name.members(), matches) : name == item;
-  }
-
- private:
-  JsonDocument list_;
-};
-
-// The field or item of `value` that a member of a set stands for.
-Value part_named(Value value, std::string_view member) {
-  if (member == ".") return value;
-  if (take_prefix(member, "f:")) return value[member];
-  const ItemName name(member);
-  const auto found = std::ranges::find_if(value.items(), [&](Value item) { return name.names(item); });
-  return found == value.items().end() ? Value() : *found;
-}
 
 // Those of `fields` that `value` has. Absent if there are none.
 Value fields_within(Arena& arena, Value fields, Value value) {
