@@ -30,7 +30,7 @@ Comparison compare(Item& item, bool shows_managed_fields) {
   if (!shows_managed_fields && item.action != Outcome::Action::pruned) {
     for (Value* side : {&sides.first, &sides.second}) *side = without_managed_fields(arena, *side);
   }
-  if (item.is("", "Secret")) {
+  if (item.is("", "Secret") || (item.object != nullptr && item.object->may_be_secret())) {
     sides = masked_secrets(arena, sides.first, sides.second);
     if (!sides.first.exists()) sides.first = Value::null();
   }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "manifest/boundaries.h"
 #include "manifest/diagnosis.h"
+#include "manifest/joined_objects.h"
 #include "value/block_yaml_reader.h"
 #include "value/edit.h"
 #include "value/json_reader.h"
@@ -14,6 +15,8 @@ namespace kfast {
 namespace {
 
 using Damage = Batch::Remark::Damage;
+
+constexpr std::size_t kMostPerObject = 20;
 
 class ChunkParser {
  public:
@@ -64,13 +67,13 @@ class ChunkParser {
   }
 
  private:
-  void add_remark(Finding finding, Damage damage) {
+  void add_remark(Finding finding, Damage damage, bool hides_objects = false) {
     // A damaged item counts against its whole List, so it is told before the List's first object.
     std::vector<Batch::Remark>& remarks = batch_.remarks;
     const std::size_t place =
         damage == Damage::not_an_object ? objects_before_document_ : batch_.objects.size();
     remarks.insert(std::ranges::upper_bound(remarks, place, {}, &Batch::Remark::objects_before),
-                   {place, std::move(finding), damage});
+                   {place, std::move(finding), damage, hides_objects});
   }
 
   void add_fault(std::size_t offset, std::string message, std::string_view hint,
@@ -85,10 +88,11 @@ class ChunkParser {
     if (!parsed) return add_remark(diagnose_syntax(source_, document, parsed.error()), Damage::syntax);
     if (parsed->is_null()) return;
     objects_before_document_ = batch_.objects.size();
-    const std::optional<Object> object = as_object(*parsed);
+    std::optional<Object> object = as_object(*parsed);
     if (!object) return;
     std::ranges::sort(builder_.duplicates(), std::greater(),
                       [](const auto& pair) { return pair.later.offset(); });
+    report_seams(*object, "a `---` is probably missing before this line");
     if (is_list(*object)) return add_items(*object);
     add_object(*object, kNoOffset);
   }
@@ -104,7 +108,8 @@ class ChunkParser {
       const Object list = lists.front();
       const std::span<const Value> items = list.root["items"].items();
       for (std::size_t i = 0; i < items.size(); ++i) {
-        const std::optional<Object> object = as_object(typed_by_list(items[i], list));
+        std::optional<Object> object = as_object(typed_by_list(items[i], list));
+        if (object) report_seams(*object, "the `-` of another item is probably missing on this line");
         if (object && is_list(*object)) {
           lists.push_back(*object);
         } else if (object) {
@@ -121,7 +126,9 @@ class ChunkParser {
   }
 
   std::optional<Object> as_object(Value root) {
-    const Object object{&source_, root, root["apiVersion"].text(), root["kind"].text()};
+    Object object{&source_, root, root["apiVersion"].text(), root["kind"].text()};
+    if (resembles_secret(root, object.api_version, object.kind))
+      object.mask = &batch_.masks.emplace_front(root);
     if (!object.api_version.empty() && !object.kind.empty()) return object;
     if (!root.is_map()) {
       add_fault(root.offset(),
@@ -138,22 +145,44 @@ class ChunkParser {
     return std::nullopt;
   }
 
+  // Whether or not the object is selected, since the one that it hides may be.
+  void report_seams(Object& object, std::string_view cause) {
+    if (builder_.duplicates().empty()) return;
+    const std::vector<Seam> seams = take_seams(object.root, builder_.duplicates());
+    if (seams.empty()) return;
+    // The keys of a hidden Secret that this object lacks have become its own.
+    const std::string_view hidden =
+        text_.substr(0, seams.back().offset)
+            .substr(std::min({object.root.offset(), seams[0].sign.earlier.offset(), seams.back().offset}));
+    if (!object.may_be_secret() && contains(to_lower(hidden), "secret"))
+      object.mask = &batch_.masks.emplace_front(object.root);
+    for (const auto& [offset, sign] : std::span(seams).first(std::min(seams.size(), kMostPerObject))) {
+      Finding finding = object.finding(Severity::warning, "", "", offset);
+      finding.message =
+          fmt::format("{}: the duplicate key \"{}\" overrides the one at {}, and hides that object", cause,
+                      sign.later.text(), to_string(source_.locate(sign.earlier.offset())));
+      add_remark(std::move(finding), Damage::none, true);
+    }
+  }
+
   // The object answers for the duplicate keys that stand before `end` and were not reported yet.
   void add_object(const Object& object, std::uint32_t end) {
     const bool is_selected = selector_.empty() || selector_.matches(object.root["metadata"]["labels"]);
     if (!builder_.duplicates().empty()) report_duplicates(object, end, is_selected);
-    if (is_selected) batch_.objects.push_back(object);
+    (is_selected ? batch_.objects : batch_.unselected).push_back(object);
   }
 
   void report_duplicates(const Object& object, std::uint32_t end, bool is_selected) {
-    constexpr int kMostPerObject = 20;
     std::vector<DuplicateKey>& pairs = builder_.duplicates();
-    for (int count = 0; !pairs.empty() && pairs.back().later.offset() < end; pairs.pop_back()) {
+    for (std::size_t count = 0; !pairs.empty() && pairs.back().later.offset() < end; pairs.pop_back()) {
       if (!is_selected || ++count > kMostPerObject) continue;
       const auto [earlier, later] = pairs.back();
-      const std::string message = fmt::format("duplicate key \"{}\": it overrides the one at {}",
-                                              later.text(), to_string(source_.locate(earlier.offset())));
-      add_remark(object.finding(Severity::warning, "", message, later.offset()), Damage::none);
+      Finding finding = object.finding(Severity::warning, "", "", later.offset());
+      // The key may stand in a part that was overridden, and so be unknown to the mask.
+      const std::string_view key = object.may_be_secret() ? object.mask->key(later.text()) : later.text();
+      finding.message = fmt::format("duplicate key \"{}\": it overrides the one at {}", shortened(key, 300),
+                                    to_string(source_.locate(earlier.offset())));
+      add_remark(std::move(finding), Damage::none);
     }
   }
 
@@ -171,6 +200,13 @@ Batch parse_chunk(Chunk chunk, const Selector& selector) {
   Batch batch{.arena = Arena(2 * chunk.text.size())};
   if (!chunk.failure.empty())
     batch.remarks.push_back({0, {.location = chunk.start, .message = chunk.failure}, Damage::syntax});
+  if (chunk.is_linked_folder) {
+    const Finding warning{.severity = Severity::warning,
+                          .location = chunk.start,
+                          .message = "this link to a folder is not followed, so its manifests are not read",
+                          .hint = "name it with a -f of its own"};
+    batch.remarks.push_back({0, warning, Damage::none, true});
+  }
   batch.source = std::make_unique<Source>(std::move(chunk.start), std::move(chunk.text));
   ChunkParser parser(batch, selector);
   chunk.is_json ? parser.parse_json() : parser.parse_yaml();

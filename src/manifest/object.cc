@@ -31,6 +31,10 @@ std::string_view Object::group() const {
   return slash == std::string_view::npos ? std::string_view() : api_version.substr(0, slash);
 }
 
+std::string_view Object::shown(std::string_view identifier) const {
+  return may_be_secret() ? secret_name_or_mask(identifier) : identifier;
+}
+
 std::uint32_t Object::offset() const {
   std::uint32_t first = kNoOffset;
   for (const Member& member : root.members()) {
@@ -68,11 +72,11 @@ Finding Object::finding(Severity severity, std::string_view field, std::string_v
   constexpr std::size_t kLongestMessage = 900;
   return {.severity = severity,
           .location = source->locate(at == kNoOffset ? offset_of(field) : at),
-          .kind = shortened(kind, kLongestPart),
-          .name = shortened(name(), kLongestPart),
-          .field = shortened(field, kLongestPart),
-          .message =
-              shortened(is_secret(root) ? without_secret_values(message, root) : message, kLongestMessage)};
+          .kind = shortened(shown(kind), kLongestPart),
+          .name = shortened(shown(name()), kLongestPart),
+          .field = shortened(may_be_secret() ? mask->path(field) : field, kLongestPart),
+          .message = shortened(may_be_secret() ? mask->message(message) : message, kLongestMessage),
+          .namespace_name = shortened(shown(namespace_name()), kLongestPart)};
 }
 
 Finding Object::quoting_finding(Severity severity, std::string_view field, std::string_view message,
@@ -82,7 +86,7 @@ Finding Object::quoting_finding(Severity severity, std::string_view field, std::
   const std::string_view line = source->line_at(at);
   // A line with braces can hold a part of another object beside this one.
   const bool may_hold_secret =
-      is_secret(root) || (line.find_first_of("{}") != std::string_view::npos && source->mentions_secret());
+      may_be_secret() || (line.find_first_of("{}") != std::string_view::npos && source->mentions_secret());
   if (!may_hold_secret) quoting.source_line = line;
   return quoting;
 }

@@ -9,16 +9,26 @@
 
 namespace kfast {
 
+class SecretMask;
+
 /// A manifest that knows where it came from. It refers into its Batch.
 struct Object {
   const Source* source = nullptr;
   Value root;
   std::string_view api_version;
   std::string_view kind;
+  /// For an object that may be a Secret, or hold the parts of one; else null.
+  const SecretMask* mask = nullptr;
 
   /// Empty for the core group.
   [[nodiscard]] std::string_view group() const;
   [[nodiscard]] std::string_view name() const { return root["metadata"]["name"].text(); }
+  /// As the manifest has it; empty if it has none.
+  [[nodiscard]] std::string_view namespace_name() const { return root["metadata"]["namespace"].text(); }
+  /// Also with a misspelt kind, or if a missing `---` joined a Secret to it.
+  [[nodiscard]] bool may_be_secret() const { return mask != nullptr; }
+  /// Its kind, name or namespace, fit to be shown.
+  [[nodiscard]] std::string_view shown(std::string_view identifier) const;
   [[nodiscard]] bool is(std::string_view api_group, std::string_view kind_name) const {
     return kind == kind_name && group() == api_group;
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "base/spelling.h"
 #include "base/text.h"
@@ -13,26 +14,66 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool has_manifest_ending(std::string_view path) {
+  return path.ends_with(".yaml") || path.ends_with(".yml") || path.ends_with(".json");
+}
+
 Result<> add_folder(const fs::path& folder, bool recursive, std::vector<InputFile>& files) {
-  std::vector<std::pair<std::string, bool>> entries;
+  using enum InputFile::Kind;
+  std::vector<InputFile> entries;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     std::error_code ignored;
-    const bool is_folder = entry->is_directory(ignored);
-    // A link to a folder could lead in circles.
-    if (!is_folder || !entry->is_symlink(ignored)) entries.emplace_back(entry->path().string(), is_folder);
+    if (entry->is_directory(ignored)) {
+      // A link to a folder could lead in circles.
+      entries.push_back(
+          {recursive && entry->is_symlink(ignored) ? linked_folder : unread_folder, entry->path()});
+    } else if (has_manifest_ending(entry->path().native())) {
+      entries.push_back({file, entry->path()});
+    }
   }
   if (error) return fail("cannot read the folder {}: {}", folder.string(), error.message());
-  std::ranges::sort(entries);
-  for (auto& [path, is_folder] : entries) {
-    if (is_folder && recursive) {
-      if (auto added = add_folder(path, recursive, files); !added) return added;
-    } else if (!is_folder && (path.ends_with(".yaml") || path.ends_with(".yml") || path.ends_with(".json"))) {
-      files.push_back({.path = std::move(path)});
+  std::ranges::sort(entries, {}, &InputFile::path);
+  for (InputFile& entry : entries) {
+    if (entry.kind != unread_folder || !recursive) {
+      files.push_back(std::move(entry));
+    } else if (auto added = add_folder(entry.path, recursive, files); !added) {
+      return added;
     }
   }
   return {};
+}
+
+// A folder that is too large to search, or cannot be searched, counts as one that does.
+bool holds_unread_manifests(const fs::path& folder, const std::set<fs::path>& read) {
+  constexpr int kMostEntries = 2000;
+  std::error_code error;
+  fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink, error);
+  for (int count = 0; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
+    if (++count > kMostEntries) return true;
+    if (has_manifest_ending(entry->path().native()) && !read.contains(entry->path().lexically_normal()))
+      return true;
+  }
+  return static_cast<bool>(error);
+}
+
+// Such a folder may hold no manifests, or be named by a path of its own.
+void drop_folders_that_hide_nothing(std::vector<InputFile>& files) {
+  if (std::ranges::none_of(files, &InputFile::is_folder)) return;
+  std::error_code ignored;
+  const fs::path here = fs::current_path(ignored);
+  std::set<fs::path> read;
+  for (const InputFile& file : files) {
+    if (file.kind == InputFile::Kind::file) read.insert((here / file.path).lexically_normal());
+  }
+  std::erase_if(files, [&](const InputFile& file) {
+    // Nobody forgot -R for the sake of .git or .github.
+    if (file.kind == InputFile::Kind::unread_folder &&
+        fs::path(file.path).filename().native().starts_with('.'))
+      return true;
+    return file.is_folder() && !holds_unread_manifests(here / file.path, read);
+  });
 }
 
 std::vector<std::string> glob_matches(const std::string& pattern) {
@@ -65,8 +106,8 @@ Result<> add_path(const std::string& pattern, bool recursive, std::vector<InputF
   if (error) return fail("cannot read {}: {}", pattern, error.message());
   if (paths.empty()) return fail("the path \"{}\" does not exist; {}", pattern, advice_for_missing(pattern));
   for (const std::string& path : paths) {
-    if (!fs::is_directory(path, error)) {
-      files.push_back({.path = path});
+    if (const fs::file_status status = fs::status(path, error); !fs::is_directory(status)) {
+      files.push_back({.path = path, .is_pipe = fs::is_fifo(status)});
     } else if (auto added = add_folder(path, recursive, files); !added) {
       return added;
     }
@@ -78,7 +119,7 @@ Result<> add_path(const std::string& pattern, bool recursive, std::vector<InputF
 
 std::string InputFile::name() const {
   if (kind == Kind::standard_input) return "STDIN";
-  if (kind == Kind::file || !contains(path, "://")) return path;
+  if (kind == Kind::file || is_folder() || !contains(path, "://")) return path;
   std::string url = path.substr(0, path.find_first_of("?#"));
   const std::size_t host = url.find("://") + 3;
   const std::size_t at_sign = url.substr(0, url.find('/', host)).rfind('@');
@@ -98,14 +139,17 @@ Result<std::vector<InputFile>> expand_paths(const Input& input) {
   std::vector<InputFile> files;
   for (const std::string& path : input.paths) {
     if (path == "-") {
-      files.push_back({standard_input, path});
+      files.push_back({standard_input, path, true});
     } else if (path.starts_with("http://") || path.starts_with("https://")) {
       files.push_back({url, path});
     } else if (const auto added = add_path(path, input.recursive, files); !added) {
       return pass_on(added);
     }
   }
-  if (files.empty()) {
+  drop_folders_that_hide_nothing(files);
+  if (std::ranges::all_of(files, &InputFile::is_folder)) {
+    if (!files.empty() && files[0].kind == linked_folder)
+      return fail("the link {} is not followed, and there is no other input; name it with -f", files[0].path);
     return fail("no .yaml, .yml or .json file is in {}{}", join(input.paths, ", "),
                 input.recursive ? "" : "; -R also reads the folders inside");
   }

@@ -9,17 +9,30 @@
 namespace kfast {
 
 struct InputFile {
-  enum class Kind : std::uint8_t { file, standard_input, url, kustomization };
+  enum class Kind : std::uint8_t {
+    file,
+    standard_input,
+    url,
+    kustomization,
+    /// These two hold manifests that are not read: a link that -R does not follow, and a folder that needs
+    /// -R.
+    linked_folder,
+    unread_folder,
+  };
 
   Kind kind = Kind::file;
   std::string path;
+  /// Standard input, or a named pipe such as the shell's `<(command)`.
+  bool is_pipe = false;
+
+  [[nodiscard]] bool is_folder() const { return kind == Kind::linked_folder || kind == Kind::unread_folder; }
 
   /// What messages call it: a URL goes without its password and query, which may hold a token.
   [[nodiscard]] std::string name() const;
 };
 
-/// The files that the input names, in the order in which kubectl reads them. Fails if a path does not
-/// exist, so that a run stops before it has written anything.
+/// The files that the input names, in the order in which kubectl reads them, and among them the folders that
+/// stay unread. Fails if a path does not exist, so that a run stops before it has written anything.
 Result<std::vector<InputFile>> expand_paths(const Input& input);
 
 }  // namespace kfast

@@ -22,6 +22,9 @@ std::optional<Chunk> ChunkReader::next() {
     }
     if (files_begun_ == files_.size()) break;
     const InputFile& file = files_[files_begun_++];
+    if (file.kind == InputFile::Kind::unread_folder) continue;
+    if (file.kind == InputFile::Kind::linked_folder)
+      return Chunk{.start = {file.path}, .is_linked_folder = true};
     auto stream = TextStream::open(file, fetch_, stop_);
     if (!stream) return Chunk{.failure = stream.error().message};
     splitter_.emplace(file.name(), std::move(*stream));
@@ -56,9 +59,13 @@ Manifests read_manifests(ChunkReader& chunks, const Selector& selector, AfterFau
       if (file == abandoned_file) break;
     }
     for (const Object& object : std::exchange(batch.objects, {})) manifests.objects.push_back(object);
+    for (const Object& object : std::exchange(batch.unselected, {})) manifests.unselected.push_back(object);
     manifests.memory.push_back(std::move(batch));
   };
   Pipeline<FileChunk, FileBatch>(next, parse, keep).run();
+  for (const InputFile& file : chunks.files()) {
+    if (file.kind == InputFile::Kind::unread_folder) manifests.unread_folders.push_back(file.path);
+  }
   return manifests;
 }
 

@@ -14,9 +14,11 @@ class ChunkReader {
   ChunkReader(std::vector<InputFile> files, Fetcher fetch, std::stop_token stop = {})
       : files_(std::move(files)), fetch_(std::move(fetch)), stop_(std::move(stop)) {}
 
-  /// A file that cannot be opened gives a chunk with a failure and no line.
+  /// A file that cannot be opened gives a chunk with a failure and no line. A linked folder gives a chunk
+  /// too.
   std::optional<Chunk> next();
 
+  [[nodiscard]] const std::vector<InputFile>& files() const { return files_; }
   /// How many files were begun, the one of the last chunk included.
   [[nodiscard]] std::size_t files_begun() const { return files_begun_; }
 
@@ -34,6 +36,10 @@ struct Manifests {
   /// In order; each counts the objects of the whole input before it.
   std::vector<Batch::Remark> remarks;
   std::vector<Batch> memory;
+  /// Subfolders that hold manifests, and were not read since -R is missing.
+  std::vector<std::string> unread_folders;
+  /// The objects that the selector left out.
+  std::vector<Object> unselected;
 };
 
 /// kubectl reads no further in a file after a syntax error, and, if it validates, after a document that

@@ -17,6 +17,8 @@ struct Chunk {
   bool is_json = false;
   /// Why the file cannot be read from `start` on. The text is empty then.
   std::string failure;
+  /// `start` names a link to a folder, which is not followed. The text is empty then.
+  bool is_linked_folder = false;
 };
 
 /// Cuts a stream into chunks, and tells JSON values in a row from YAML as kubectl does.

@@ -52,7 +52,7 @@ accepted:
   - {type: bootstrap.kubernetes.io/token}
   - {type: Not a type}
 refused:
-  stringData[a/b]:
+  stringData[***]:
     - {stringData: {a/b: a}}
   stringData:
     - {stringData: {a: <a*1048576>}, data: {b: YWE=}}

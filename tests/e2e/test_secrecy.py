@@ -1,5 +1,7 @@
 import base64
 import json
+import random
+import resource
 
 import pytest
 import samples
@@ -95,3 +97,117 @@ def test_broken_kubeconfig_and_plugin_show_no_credential(work):
     assert "ExecCredential" in run_both_ways(work, "apply", "-f", "in.yaml", status=1)
     work.write("kubeconfig", f"users:\n- name: me\n  user:\n    token: *{NEW}\n")
     assert "kubeconfig:4:" in run_both_ways(work, "apply", "-f", "in.yaml", status=1)
+
+
+MARKER = "MARKER7q"
+# Each is the rest of a Secret after its name, with a value in the place of VALUE.
+DAMAGES = [
+    "stringData: {password:VALUE}",
+    "data: {password:VALUE, other: YQ==}",
+    "stringData: {password:VALUE, password:VALUE}",
+    "stringData: {a:VALUE, a:VALUE}\nstringData: {a: b}",
+    "stringData:\n  password:VALUE",
+    "stringData:\n  password=VALUE: ''",
+    "stringData:\n  password: {VALUE}",
+    "stringData:\n  password: {{ VALUE }}",
+    "stringData:\n  password: [VALUE]",
+    "stringData:\n- password: VALUE",
+    "stringData:\npassword: VALUE",
+    "stringData: VALUE",
+    "stringdata:\n  password: VALUE",
+    "data:\n  password: VALUE",
+    "spec:\n  stringData: {password:VALUE}",
+    "password:VALUE: x",
+    "  stringData:\n    password: VALUE",
+    "  password: VALUE",
+    "  labels: {password:VALUE}",
+    "  annotations: {password:VALUE}",
+    "  annotations:\n    stringData: {password: VALUE}",
+    "  annotations: {copy: VALUE}\nstringData: {password: VALUE}",
+    "type: Opaque\n  VALUE",
+    "immutable: VALUE",
+    "stringData:\n  password: 'VALUE",
+    "stringData:\n\tpassword: VALUE",
+    "stringData:\n  password: *VALUE",
+    "stringData:\n  password: !!int VALUE",
+    "---\nstringData: {password:VALUE}",
+    "stringData: {password: VALUE}\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: NAME, namespace: HOME}",
+    "data: {password: VALUE}\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: NAME, namespace: HOME}",
+]
+COMMANDS = [
+    ["apply", "--dry-run=client"],
+    ["apply", "--dry-run=server"],
+    ["apply", "--dry-run=server", "--server-side"],
+    ["apply", "--check-first"],
+    ["diff", "--prune", "--prune-allowlist=core/v1/Secret"],
+    ["apply", "--validate=warn"],
+    ["apply", "--validate=false", "--force"],
+    ["apply", "--server-side", "--force-conflicts"],
+    ["apply", "--prune", "--all", "--prune-allowlist=core/v1/Secret"],
+    ["delete"],
+]
+
+
+def marker_spellings():
+    """In base64 it has three, by where it starts."""
+    shifted = [base64.b64encode(b"x" * shift + MARKER.encode()).decode() for shift in range(3)]
+    return [MARKER, shifted[0][:10], shifted[1][2:12], shifted[2][3:13]]
+
+
+def damaged_secret(chance, damage, name, home):
+    padding = chance.choice(["", "", "x" * 120, "é<", 'q"\\', " and "])
+    value = chance.choice([f"a{padding}{MARKER}", f"{MARKER}{padding}z"])
+    kind = chance.choice(["Secret"] * 9 + ["secret"])
+    rest = damage.replace("NAME", name).replace("HOME", home).replace("VALUE", value)
+    return f"apiVersion: v1\nkind: {kind}\nmetadata:\n  name: {name}\n  namespace: {home}\n{rest}\n"
+
+
+def assert_no_marker(work, *arguments):
+    done = work.kfast(*arguments, status=None)
+    assert done.returncode in (0, 1, 2), done.stderr
+    files = [*work.dir.glob("cache/**/*"), *work.dir.glob("report.json")]
+    texts = [
+        done.stdout,
+        done.stderr,
+        *(path.read_text(errors="replace") for path in files if path.is_file()),
+    ]
+    for text in texts:
+        for spelling in marker_spellings():
+            assert spelling not in text, (arguments, [line for line in text.splitlines() if spelling in line])
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_no_command_shows_a_marker_planted_in_damaged_secrets(work, seed):
+    chance, unborn = random.Random(seed), f"{work.namespace}-new"
+    names = [f"secret-{i}" for i in range(len(DAMAGES))]
+    existing = [
+        samples.secret(name, old=MARKER) for name in ["pruned", *chance.sample(names, len(names) // 2)]
+    ]
+    work.apply(*existing)
+    work.write("home.yaml", samples.manifest("v1", "Namespace", unborn))
+    # A file each, since a syntax error ends its file.
+    for name, damage in zip(names, DAMAGES, strict=True):
+        work.write(f"in/{name}.yaml", damaged_secret(chance, damage, name, work.namespace))
+        work.write(f"new/{name}.yaml", damaged_secret(chance, damage, name, unborn))
+        # Any error would leave a diff empty, so each goes alone. In a new Namespace it is made locally.
+        assert_no_marker(work, "diff", *chance.choice([[], ["--server-side"]]), "-f", f"in/{name}.yaml")
+        assert_no_marker(work, "diff", "-f", "home.yaml", "-f", f"new/{name}.yaml")
+    for output in ("text", "json", "junit", "sarif", "github"):
+        assert_no_marker(work, "validate", "-o", output, "in")
+    assert MARKER not in work.on_terminal("validate", "in", status=1)
+    assert_no_marker(work, "apply", "set-last-applied", "--create-annotation", "-v=9", "-f", "in")
+    work.write("sound.yaml", *existing[1:])
+    for command in COMMANDS:
+        # Prune runs only on input without faults.
+        for path in ["in", "sound.yaml"] if "--prune" in command else ["in"]:
+            assert_no_marker(work, *command, "-v=9", "--report=report.json", "-f", path)
+
+
+def test_many_bad_keys_of_a_secret_take_little_longer_than_those_of_a_config_map(work):
+    def seconds(manifest):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+        work.kfast("validate", work.write("in.json", json.dumps(manifest)), status=1)
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+
+    entries = {f"k {i}": f"value-{i:08}" for i in range(30_000)}
+    assert seconds(samples.secret("a", **entries)) < 1 + 15 * seconds(samples.config_map("a", **entries))

@@ -1,7 +1,12 @@
 #include "manifest/reader.h"
 
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
 #include "base/text.h"
-#include "manifest/secrets.h"
 #include "support/trees.h"
 
 namespace kfast {
@@ -87,6 +92,34 @@ TEST(Reader, WarnsOfDuplicateKeysButNotOfOverriddenMergeKeys) {
   EXPECT_EQ(read_all(object_named("a") + "<<: {x: 1}\nx: 2\n"), "1 a");
 }
 
+TEST(Reader, ARepeatedKindOrMetadataHidesAnObject) {
+  const auto seams = [](std::string text, std::string_view selector = "") {
+    std::vector<std::int64_t> lines;
+    const Batch batch = parse_chunk({{"a.yaml", 1, 1}, std::move(text)}, Selector::parse(selector).value());
+    for (const Batch::Remark& remark : batch.remarks) {
+      if (remark.hides_objects) lines.push_back(remark.finding.location.line);
+    }
+    return fmt::format("{}", fmt::join(lines, " "));
+  };
+  const std::string list = "apiVersion: v1\nkind: List\nitems:\n- apiVersion: v1\n  kind: X\n";
+  EXPECT_EQ(seams(object_named("a") + object_named("b") + object_named("c")), "4 7");
+  EXPECT_EQ(seams(object_named("a") + object_named("b"), "tier=web"), "4");
+  EXPECT_EQ(seams(object_named("a") + "metadata: {name: b}\n"), "4");
+  EXPECT_EQ(seams(list + list), "6");
+  EXPECT_EQ(seams(list + "  apiVersion: v1\n  kind: Z\n"), "6");
+  EXPECT_EQ(seams(object_named("a") + "spec: {kind: a, kind: b}\nspec: {}\n"), "");
+}
+
+TEST(Selector, KeepsWhatItLeavesOutApart) {
+  ChunkReader chunks({{InputFile::Kind::url, "http://files/app.yaml"}},
+                     [](const std::string&, const std::stop_token&) {
+                       return object_named("a", "tier: web") + "---\n" + object_named("b");
+                     });
+  const Manifests manifests = read_manifests(chunks, Selector::parse("tier").value(), AfterFault::read_on);
+  ASSERT_EQ(manifests.unselected.size(), 1U);
+  EXPECT_EQ(manifests.unselected[0].name(), "b");
+}
+
 TEST(Selector, FiltersByLabels) {
   const std::string text = object_named("a", "tier: web, rank: '7'") + "---\n" + object_named("b");
   for (const char* selector : {"tier=web", "tier in (db, web)", "rank>5", "tier,rank<8"})
@@ -102,11 +135,28 @@ TEST(Paths, UrlsAreNamedWithoutTheirSecrets) {
             "https://host/a.yaml");
 }
 
-TEST(Secrets, EverySpellingOfAValueIsMasked) {
-  Trees yaml;
-  const Value secret = yaml("{kind: Secret, stringData: {a: 'pa\"ssword', b: a}, data: {c: aHVudGVyMg==}}");
-  EXPECT_EQ(without_secret_values(R"(bad pa\"ssword cGEic3N3b3Jk hunter2 "a")", secret),
-            R"(bad *** *** *** "***")");
+TEST(Paths, FoldersThatStayUnreadAreNamed) {
+  namespace fs = std::filesystem;
+  const fs::path top = fs::path(testing::TempDir()) / fmt::format("unread-{}", getpid());
+  for (const char* name : {"app.yaml", "sub/deep/a.yaml", "docs/a.md", ".github/a.yml"}) {
+    fs::create_directories((top / name).parent_path());
+    std::ofstream(top / name) << object_named("a");
+  }
+  fs::create_directory_symlink("sub", top / "link");
+  const auto read = [&](const Input& input) {
+    ChunkReader chunks(expand_paths(input).value(), {});
+    return read_manifests(chunks, {}, AfterFault::read_on);
+  };
+  const Manifests flat = read({.paths = {top}});
+  EXPECT_EQ(flat.unread_folders, (std::vector<std::string>{top / "link", top / "sub"}));
+  EXPECT_TRUE(flat.remarks.empty());
+  EXPECT_EQ(read({.paths = {top, top / "sub/deep"}}).unread_folders, std::vector<std::string>{top / "link"});
+  const Manifests deep = read({.paths = {top}, .recursive = true});
+  fs::remove_all(top);
+  EXPECT_TRUE(deep.unread_folders.empty());
+  ASSERT_EQ(deep.remarks.size(), 1U);
+  EXPECT_TRUE(deep.remarks[0].hides_objects);
+  EXPECT_EQ(deep.remarks[0].finding.location.file, top / "link");
 }
 
 }  // namespace

@@ -23,6 +23,13 @@ std::size_t decoded_size(Value encoded) {
   return encoded.size() + std::ranges::count_if(encoded.text(), is_digit_of_base64) * 3 / 4;
 }
 
+// The key of a Secret is masked in this message, so the hint has to say what happened.
+void check_data_key(const Field& field, std::string_view key) {
+  if (kDataKey.holds(key)) return;
+  field.report(Severity::error, fmt::format("{} must be {}", in_quotes(key), kDataKey.demand),
+               !field.is_set() && contains(key, ":") ? "put a space after the colon" : "");
+}
+
 // The entries of a ConfigMap or Secret: some as text, some encoded. Of two with one key, the text counts.
 struct Entries {
   Field texts;
@@ -51,8 +58,8 @@ struct Entries {
   }
 
   void check_keys_and_size() const {
-    for (const auto [key, field] : texts.entries()) check_text(field, key, kDataKey);
-    for (const auto [key, field] : encoded.entries()) check_text(field, key, kDataKey);
+    for (const auto [key, field] : texts.entries()) check_data_key(field, key);
+    for (const auto [key, field] : encoded.entries()) check_data_key(field, key);
     if (total_size(true) <= kMostDataBytes) return;
     if (const std::size_t size = total_size(false); size > kMostDataBytes) {
       (texts.is_set() ? texts : encoded)
