@@ -30,7 +30,9 @@ struct ValidateOptions {
   bool every_verdict = false;
 };
 
-/// The judgement of one object, or of a part of the input that could not be read as one.
+/// The judgement of one object, or of a part of the input that could not be read as one. A warning about
+/// the input, such as a pipe with no objects, is a verdict too, which the summary counts only if it is
+/// invalid.
 struct Verdict {
   enum class Status : std::uint8_t { valid, invalid, skipped };
 
@@ -39,6 +41,8 @@ struct Verdict {
   std::string kind;
   std::string name;
   std::vector<Finding> findings;
+  /// As the manifest has it; empty if it has none.
+  std::string namespace_name;
 };
 
 struct ValidateSummary {

@@ -38,11 +38,18 @@ class ValidateCommand : public OfflineCommand {
     complete_input(options_.input);
     const auto writer = make_verdict_writer(format(), console.out);
     options_.every_verdict = writer->wants_every_verdict();
-    const ValidateSummary summary =
-        validate(options_, [&](const Verdict& verdict) { writer->write(verdict); });
+    bool has_warned = false;
+    const ValidateSummary summary = validate(options_, [&](const Verdict& verdict) {
+      // What is said of a whole pipe or folder goes to stderr, and into any document for machines.
+      const bool is_about_input = verdict.location.line == 0;
+      if (!is_about_input || format() != "text") writer->write(verdict);
+      if (!is_about_input) return;
+      has_warned = true;
+      for (const Finding& finding : verdict.findings) print_finding(console.err, finding);
+    });
     if (const Result<> finished = finish(*writer, summary); !finished) return pass_on(finished);
     const std::size_t total = summary.valid + summary.invalid + summary.skipped;
-    if (total == 0)
+    if (total == 0 && !has_warned)
       print_finding(console.err, {.severity = Severity::note, .message = "there was no object to check"});
     return conclude(console, summary, counted(total, "object"));
   }

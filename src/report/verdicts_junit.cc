@@ -19,9 +19,13 @@ std::string xml_escaped(std::string_view text) {
   return safe;
 }
 
+std::string junit_name(const Verdict& verdict) {
+  if (verdict.kind.empty()) return to_string(verdict.location);
+  if (verdict.namespace_name.empty()) return fmt::format("{}/{}", verdict.kind, verdict.name);
+  return fmt::format("{}/{}/{}", verdict.kind, verdict.namespace_name, verdict.name);
+}
+
 std::string junit_case(const Verdict& verdict) {
-  const std::string name =
-      verdict.kind.empty() ? to_string(verdict.location) : verdict.kind + "/" + verdict.name;
   std::string lines;
   std::string first_error;
   for (const Finding& finding : verdict.findings) {
@@ -40,7 +44,7 @@ std::string junit_case(const Verdict& verdict) {
   }
   return fmt::format(
       "    <testcase name=\"{0}\" classname=\"{1}\" file=\"{1}\" line=\"{2}\">{3}</testcase>\n",
-      xml_escaped(name), xml_escaped(verdict.location.file), verdict.location.line, body);
+      xml_escaped(junit_name(verdict)), xml_escaped(verdict.location.file), verdict.location.line, body);
 }
 
 // The totals come first in this format, so the cases wait in a spool.
@@ -51,15 +55,16 @@ class JunitVerdicts : public VerdictWriter {
   [[nodiscard]] bool wants_every_verdict() const override { return true; }
 
   void write(const Verdict& verdict) override {
+    ++count_;
     if (spooled_) spooled_ = cases_.push(junit_case(verdict));
   }
 
   Result<> finish(const ValidateSummary& summary) override {
     if (!spooled_) return spooled_;
     const std::size_t errors = summary.error.empty() ? 0 : 1;
-    const std::string totals = fmt::format(
-        R"(name="kfast" tests="{}" failures="{}" errors="{}" skipped="{}")",
-        summary.valid + summary.invalid + summary.skipped + errors, summary.invalid, errors, summary.skipped);
+    const std::string totals =
+        fmt::format(R"(name="kfast" tests="{}" failures="{}" errors="{}" skipped="{}")", count_ + errors,
+                    summary.invalid, errors, summary.skipped);
     output_.write(fmt::format(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n", totals));
     while (true) {
@@ -80,6 +85,7 @@ class JunitVerdicts : public VerdictWriter {
  private:
   Output& output_;
   Spool cases_;
+  std::size_t count_ = 0;
   Result<> spooled_;
 };
 

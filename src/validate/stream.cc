@@ -1,6 +1,7 @@
 #include "validate/stream.h"
 
 #include <atomic>
+#include <set>
 
 #include "base/pipeline.h"
 #include "base/spool.h"
@@ -11,11 +12,12 @@
 namespace kfast {
 namespace {
 
-Result<> push_chunk(Spool& spool, const Location& start, bool is_json, std::string_view failure,
-                    std::string_view text) {
-  const std::string numbers = fmt::format("{} {} {:d}", start.line, start.column, is_json);
+Result<> push_chunk(Spool& spool, const Chunk& chunk, std::string_view text) {
+  const Location& start = chunk.start;
+  const std::string numbers =
+      fmt::format("{} {} {:d} {:d}", start.line, start.column, chunk.is_json, chunk.is_linked_folder);
   for (const std::string_view part :
-       {std::string_view(numbers), std::string_view(start.file), failure, text}) {
+       {std::string_view(numbers), std::string_view(start.file), std::string_view(chunk.failure), text}) {
     if (auto pushed = spool.push(part); !pushed) return pushed;
   }
   return {};
@@ -34,6 +36,7 @@ Result<std::optional<Chunk>> pop_chunk(Spool& spool) {
   chunk.start.line = parse_integer(fields[0]).value_or(0);
   chunk.start.column = parse_integer(fields[1]).value_or(0);
   chunk.is_json = fields[2] == "1";
+  chunk.is_linked_folder = fields[3] == "1";
   return chunk;
 }
 
@@ -44,6 +47,9 @@ class StreamValidation {
       : selector_(selector), known_(known), options_(options), on_verdict_(on_verdict) {}
 
   ValidateSummary run(ChunkReader& chunks) {
+    for (const InputFile& file : chunks.files()) {
+      if (file.is_pipe) empty_pipes_.insert(file.name());
+    }
     Pipeline<Chunk, Glance>([&] { return next_readable(chunks); },
                             [this](Chunk chunk) { return glance_at(std::move(chunk)); },
                             [this](Glance glance) { settle(glance); })
@@ -59,6 +65,7 @@ class StreamValidation {
           .run();
     }
     if (summary_.error.empty()) summary_.error = unreadable_;
+    if (summary_.error.empty()) warn_of_empty_pipes();
     return summary_;
   }
 
@@ -80,7 +87,7 @@ class StreamValidation {
 
   Glance glance_at(Chunk chunk) {
     if (is_spooling_ && !contains(chunk.text, "CustomResourceDefinition")) return {std::move(chunk)};
-    Glance glance{{chunk.start, {}, chunk.is_json, chunk.failure}};
+    Glance glance{{chunk.start, {}, chunk.is_json, chunk.failure, chunk.is_linked_folder}};
     glance.batch = parse_chunk(std::move(chunk), selector_);
     if (!is_spooling_) glance.judged = judge_builtin_batch(glance.batch, known_, options_);
     return glance;
@@ -93,8 +100,8 @@ class StreamValidation {
     if (!glance.judged) is_spooling_ = true;
     if (!is_spooling_) return deliver(*glance.judged);
     const Chunk& chunk = glance.chunk;
-    const auto pushed = push_chunk(spool_, chunk.start, chunk.is_json, chunk.failure,
-                                   glance.batch.source ? glance.batch.source->text() : chunk.text);
+    const auto pushed =
+        push_chunk(spool_, chunk, glance.batch.source ? glance.batch.source->text() : chunk.text);
     if (!pushed) summary_.error = pushed.error().message;
   }
 
@@ -108,7 +115,19 @@ class StreamValidation {
     summary_.valid += judged.counts.valid;
     summary_.invalid += judged.counts.invalid;
     summary_.skipped += judged.counts.skipped;
+    empty_pipes_.erase(judged.file);
     for (const Verdict& verdict : judged.kept) on_verdict_(verdict);
+  }
+
+  void warn_of_empty_pipes() {
+    Verdicts warnings{options_.warnings_as_errors};
+    for (const std::string& name : empty_pipes_) {
+      warnings.add_input_warning({.severity = Severity::warning,
+                                  .location = {name},
+                                  .message = "there was no object to check in this pipe",
+                                  .hint = "check whether the command that writes to it failed"});
+    }
+    deliver(warnings);
   }
 
   const Selector& selector_;
@@ -120,6 +139,7 @@ class StreamValidation {
   Arena crd_memory_;
   std::vector<Value> crds_;
   std::string unreadable_;
+  std::set<std::string> empty_pipes_;
   ValidateSummary summary_;
 };
 

@@ -7,11 +7,17 @@ void Verdicts::add(const Location& location, std::vector<Finding> findings) {
   kept.push_back({status, location, "", "", std::move(findings)});
 }
 
+void Verdicts::add_input_warning(const Finding& warning) {
+  if (warnings_as_errors) return add(warning.location, {warning});
+  kept.push_back({.location = warning.location, .findings = {warning}});
+}
+
 void Verdicts::add(const Object& object, std::vector<Finding> findings, bool is_checked) {
   const Verdict::Status status = count(findings, is_checked);
   if (findings.empty() && !keeps_all) return;
-  kept.push_back(
-      {status, object.location(), std::string(object.kind), std::string(object.name()), std::move(findings)});
+  kept.push_back({status, object.location(), std::string(object.shown(object.kind)),
+                  std::string(object.shown(object.name())), std::move(findings),
+                  std::string(object.shown(object.namespace_name()))});
 }
 
 Verdict::Status Verdicts::count(std::vector<Finding>& findings, bool is_checked) {

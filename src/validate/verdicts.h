@@ -15,6 +15,8 @@ struct Verdicts {
   bool keeps_all = true;
   ValidateSummary counts;
   std::vector<Verdict> kept;
+  /// For those of one batch: its file, unless the batch held nothing at all.
+  std::string file;
 
   /// `judge(object, findings)` adds to what the reader found, and says whether it checked the object.
   /// A fault in the input is a verdict of its own.
@@ -24,7 +26,13 @@ struct Verdicts {
       std::vector<Finding> findings;
       for (; !remarks.empty() && remarks[0].objects_before == index; remarks = remarks.subspan(1)) {
         const Finding& finding = remarks[0].finding;
-        finding.severity == Severity::error ? add(finding.location, {finding}) : findings.push_back(finding);
+        if (remarks[0].hides_objects) {
+          add_input_warning(finding);
+        } else if (finding.severity == Severity::error) {
+          add(finding.location, {finding});
+        } else {
+          findings.push_back(finding);
+        }
       }
       if (index == objects.size()) break;
       const bool is_checked = judge(objects[index], findings);
@@ -34,6 +42,8 @@ struct Verdicts {
 
   /// For something that is no object.
   void add(const Location& location, std::vector<Finding> findings);
+  /// It is no valid object, so it counts only as an error.
+  void add_input_warning(const Finding& warning);
 
  private:
   void add(const Object& object, std::vector<Finding> findings, bool is_checked);
