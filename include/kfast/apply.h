@@ -61,6 +61,10 @@ struct ApplyOptions {
   bool exact_outcomes = false;
   /// Ends the run early: no new write is sent, and the answers in flight are collected.
   std::stop_token stop;
+
+  bool allow_data_loss = false;
+  std::vector<std::string> ready_rules;
+  bool no_fail_fast = false;
 };
 
 /// What became of one object, or in a dry run what would.
@@ -91,12 +95,24 @@ struct Progress {
   std::vector<std::string> awaited;  ///< While waiting: a few of the objects, each with what it lacks.
 };
 
+/// How the wait for one object ended.
+struct Readiness {
+  enum class State : std::uint8_t { ready, not_ready, failed, not_awaited };
+
+  std::size_t outcome_index = 0;  ///< Of the object's outcome among those of the run, from 0.
+  State state = State::ready;
+  std::string reason;
+  std::chrono::milliseconds time_taken{0};  ///< From the start of the wait.
+};
+
 /// Any of these may be empty. They are called on the thread that called apply, and must not throw.
 struct Observer {
   std::function<void(const Outcome&)> on_outcome;  ///< In input order; pruned objects come last.
   std::function<void(const Finding&)> on_finding;  ///< Every error, warning and note.
   std::function<void(const Progress&)> on_progress;
   std::function<void(const std::string&)> on_request;  ///< One line for each, with no credentials.
+  std::function<void(const Readiness&)>
+      on_readiness;  ///< With `wait_ready`, for each object, after the wait.
 };
 
 struct RunSummary {

@@ -47,6 +47,7 @@ class ControlPlane:
             self._spawner = cleanup.enter_context(ThreadPoolExecutor(max_workers=1))
             cleanup.callback(self._kill, "etcd")
             cleanup.callback(self._kill, "apiserver")
+            cleanup.callback(self._kill, "controllers")
             self.port, self._etcd_port, peer_port = _free_ports(3)
             self.url = f"https://127.0.0.1:{self.port}"
             self._start_etcd(peer_port)
@@ -102,6 +103,21 @@ class ControlPlane:
         }
         self._spawn("apiserver", [str(self._apiserver_program), *_as_flags(options), *self._flags])
         self._wait_until_ready()
+
+    def start_controllers(self) -> None:
+        """Starts kube-controller-manager, and waits until it works."""
+        options = {
+            "kubeconfig": self.kubeconfig,
+            "secure-port": 0,
+            "leader-elect": "false",
+            "service-account-private-key-file": self._account_key,
+            "root-ca-file": self.ca_file,
+            "kube-api-qps": 200,
+            "kube-api-burst": 400,
+        }
+        program = find_tool("kube-controller-manager", self.version)
+        self._spawn("controllers", [str(program), *_as_flags(options)])
+        self._wait_until_ready(["/api/v1/namespaces/default/serviceaccounts/default"])
 
     def stop_apiserver(self) -> None:
         """Kills the server at once, as a crash would. etcd keeps running."""
@@ -180,14 +196,14 @@ class ControlPlane:
             process.kill()
             process.wait()
 
-    def _wait_until_ready(self) -> None:
+    def _wait_until_ready(self, paths: Sequence[str] = READY_PATHS) -> None:
         deadline = time.monotonic() + READY_SECONDS
         while time.monotonic() < deadline:
             for name, process in self._processes.items():
                 if process.poll() is not None:
                     raise RuntimeError(f"{name} exited with {process.returncode}:\n{self._log_tail(name)}")
             with contextlib.suppress(OSError, http.client.HTTPException):
-                if all(self.request("GET", path)[0] == 200 for path in READY_PATHS):
+                if all(self.request("GET", path)[0] == 200 for path in paths):
                     return
             time.sleep(0.1)
         raise RuntimeError(

@@ -1,4 +1,4 @@
-"""Finds kube-apiserver and kubectl of a wanted version, and fetches them if this machine has none.
+"""Finds a Kubernetes program of a wanted version, and fetches it if this machine has none.
 
 The order: KUBEBUILDER_ASSETS, PATH, earlier downloads, conda-forge, the official Kubernetes release.
 Run as a program, it prints the path: kubernetes_tools.py kubectl [VERSION]
@@ -17,7 +17,11 @@ from pathlib import Path
 
 DEFAULT_VERSION = "1.34.3"
 RELEASE_URL = "https://dl.k8s.io/release"
-CONDA_PACKAGES = {"kube-apiserver": "kubernetes-server", "kubectl": "kubernetes-client"}
+CONDA_PACKAGES = {
+    "kube-apiserver": "kubernetes-server",
+    "kube-controller-manager": "kubernetes-server",
+    "kubectl": "kubernetes-client",
+}
 ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
 
 
@@ -48,7 +52,7 @@ def find_tool(name: str, version: str = DEFAULT_VERSION, release_url: str = RELE
 
 
 def version_of(program: Path) -> str | None:
-    """The version that kubectl or kube-apiserver reports, or None if it does not run."""
+    """The version that the program reports, or None if it does not run."""
     arguments = ["version", "--client"] if program.name == "kubectl" else ["--version"]
     try:
         output = subprocess.run(

@@ -1,17 +1,11 @@
-#include "api/apply.h"
+#include "kfast/apply.h"
 
-#include "apply/apply.h"
+#include "verbs/apply.h"
 
 namespace kfast {
 
 RunSummary apply(const ApplyOptions& options, const Observer& observer) {
-  return apply(options, observer, "");
-}
-
-RunSummary apply(const ApplyOptions& options, const Observer& observer, const std::string& kuberc) {
-  const ApplyJob job{options};
-  Session session({job.connection, observer, job.stop, job.warnings_as_errors, kuberc});
-  return session.finish(run_apply(session, job), "applied");
+  return apply_objects({options.connection, observer, options.stop, options.warnings_as_errors}, options);
 }
 
 }  // namespace kfast

@@ -77,6 +77,24 @@ Result<std::size_t> read_some(int descriptor, std::string& text, std::size_t cou
   return got;
 }
 
+bool wait_for_input(int descriptor, const std::stop_token& stop) {
+  constexpr int kStopCheckMilliseconds = 50;
+  pollfd readable{descriptor, POLLIN, 0};
+  while (!stop.stop_requested()) {
+    if (poll(&readable, 1, kStopCheckMilliseconds) > 0) return true;
+  }
+  return false;
+}
+
+std::optional<std::string> read_line(int descriptor, const std::stop_token& stop) {
+  std::string line;
+  while (!line.ends_with('\n')) {
+    if (!wait_for_input(descriptor, stop)) return std::nullopt;
+    if (read_some(descriptor, line, 1).value_or(0) == 0) break;
+  }
+  return line.empty() ? std::nullopt : std::optional(line);
+}
+
 Result<std::string> read_file(const std::string& path) {
   constexpr std::size_t kLargest = 256 << 20;
   constexpr std::size_t kStep = 16 << 10;

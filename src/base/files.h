@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -54,6 +56,12 @@ std::string environment(const char* name);
 
 /// Appends up to `count` bytes to `text` with one read, and says how many; 0 at the end.
 Result<std::size_t> read_some(int descriptor, std::string& text, std::size_t count);
+
+/// Waits until a read would not block. False if `stop` came first.
+bool wait_for_input(int descriptor, const std::stop_token& stop);
+
+/// Reads no further than the line's end. Nothing if there is no more input, or `stop` came first.
+std::optional<std::string> read_line(int descriptor, const std::stop_token& stop);
 
 /// A whole file of at most 256 MiB.
 Result<std::string> read_file(const std::string& path);

@@ -10,8 +10,8 @@ void Scheduler::wake_sleepers() {
 }
 
 void Scheduler::run_ready() {
-  const Clock::time_point now = Clock::now();
-  while (!sleeping_.empty() && sleeping_.begin()->first <= now)
+  const Clock::time_point start = now();
+  while (!sleeping_.empty() && sleeping_.begin()->first <= start)
     ready_.push_back(sleeping_.extract(sleeping_.begin()).mapped());
   while (!ready_.empty()) {
     const std::coroutine_handle<> task = ready_.front();
@@ -22,7 +22,7 @@ void Scheduler::run_ready() {
 
 Clock::duration Scheduler::idle_time(Clock::duration limit) const {
   if (!ready_.empty()) return {};
-  return sleeping_.empty() ? limit : std::clamp(sleeping_.begin()->first - Clock::now(), {}, limit);
+  return sleeping_.empty() ? limit : std::clamp(sleeping_.begin()->first - now(), {}, limit);
 }
 
 bool Condition::notify_one() {

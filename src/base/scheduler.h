@@ -2,6 +2,7 @@
 
 #include <coroutine>
 #include <deque>
+#include <functional>
 #include <map>
 
 #include "base/time.h"
@@ -17,7 +18,13 @@ class Scheduler {
     void await_suspend(std::coroutine_handle<> task) const { scheduler->sleeping_.emplace(until, task); }
   };
 
-  Sleep sleep(Clock::duration duration) { return {{}, this, Clock::now() + duration}; }
+  using TimeSource = std::function<Clock::time_point()>;
+
+  /// Tests give a clock of their own. Whatever runs in a task takes its time from `now`.
+  explicit Scheduler(TimeSource clock = Clock::now) : clock_(std::move(clock)) {}
+
+  [[nodiscard]] Clock::time_point now() const { return clock_(); }
+  Sleep sleep(Clock::duration duration) { return {{}, this, now() + duration}; }
   void make_ready(std::coroutine_handle<> task) { ready_.push_back(task); }
 
   /// Ends every sleep that has begun, so that the sleepers notice that the run is over.
@@ -30,6 +37,7 @@ class Scheduler {
   [[nodiscard]] Clock::duration idle_time(Clock::duration limit) const;
 
  private:
+  TimeSource clock_;
   std::deque<std::coroutine_handle<>> ready_;
   std::multimap<Clock::time_point, std::coroutine_handle<>> sleeping_;
 };

@@ -1,8 +1,8 @@
-#include "api/apply.h"
 #include "base/text.h"
 #include "cli/cluster_command.h"
 #include "cli/shared_flags.h"
 #include "report/outcome_printer.h"
+#include "verbs/apply.h"
 
 namespace kfast::cli {
 namespace {
@@ -29,6 +29,8 @@ class ApplyCommand : public ClusterCommand {
 
                  {"overwrite", 0, &to.overwrite, "", "Overwrite changes made by others; on by default"},
                  {"force", 0, &to.force, "", "Delete and create an object that cannot be patched"},
+                 {"allow-data-loss", 0, &to.allow_data_loss, "",
+                  "Let --force delete claims, volumes, and what has contents or is marked to keep"},
 
                  {"subresource", 0, &to.subresource, "NAME", "With --server-side, apply to status or scale"},
                  {"prune", 0, &to.prune, "", "Delete what has left the input; see -l, --all, --applyset"},
@@ -40,6 +42,9 @@ class ApplyCommand : public ClusterCommand {
                  {"wait", 0, &has_no_effect_, "",
                   "Taken for kubectl's sake; as there, --force always waits and --prune never"},
                  {"wait-ready", 0, &to.wait_ready, "", "Wait until the applied objects are ready"},
+                 {"ready-rules", 0, &to.ready_rules, "FILE", "Your own rules for --wait-ready, in CEL"},
+                 {"no-fail-fast", 0, &to.no_fail_fast, "",
+                  "Wait until the timeout even if a rollout looks doomed"},
                  {"timeout", 0, &timeout_, "TIME", "For each wait; for readiness 5m by default"},
 
                  report_flag(),
@@ -55,18 +60,17 @@ class ApplyCommand : public ClusterCommand {
   }
 
  private:
+  [[nodiscard]] DryRun dry_run() const override { return to_dry_run(dry_run_); }
+
   Result<Ending> execute(const Run& run) override {
     const auto timeout = parse_timeout("--timeout", timeout_);
     if (!timeout) return pass_on(timeout);
     options_.timeout = *timeout;
-    options_.dry_run = style_.dry_run = to_dry_run(dry_run_);
+    options_.dry_run = style_.dry_run = dry_run();
     options_.validation = validation_ == "warn"                         ? Validation::warn
                           : is_one_of(validation_, {"ignore", "false"}) ? Validation::ignore
                                                                         : Validation::strict;
     options_.deletion.cascade = to_cascade(cascade_);
-    options_.connection = run.caller.connection;
-    options_.stop = run.caller.stop;
-    options_.warnings_as_errors = run.caller.warnings_as_errors;
     options_.exact_outcomes = run.wants_exact_outcomes;
 
     style_.is_server_side = options_.server_side;
@@ -74,7 +78,7 @@ class ApplyCommand : public ClusterCommand {
     if (!printer) return pass_on(printer);
     options_.keep_objects = printer_.emplace(std::move(*printer)).needs_objects();
 
-    Ending ending{kfast::apply(options_, run.caller.observer, run.caller.kuberc), options_.dry_run};
+    Ending ending{apply_objects(run.caller, options_)};
     run.status.clear();
     const Result<> printed = has_reported_error() ? Result<>() : printer_->finish(run.console.out);
     if (!printed) return pass_on(printed);

@@ -211,13 +211,17 @@ bool swallows_next_word(std::string_view word, std::span<const Usage> usages) {
   });
 }
 
-Result<bool> parse_arguments(const std::vector<std::string>& arguments, const Usage& usage) {
+Result<bool> parse_arguments(const std::vector<std::string>& arguments, const Usage& usage,
+                             const std::function<void(const std::string&)>& warn) {
   const auto words = respelt(arguments, usage);
   if (!words) return pass_on(words);
   if (*words == std::vector<std::string>{"--help"}) return false;
   Result<> stored = store(*words, usage);
   if (stored) stored = store_defaults(*words, usage);
   if (!stored) return pass_on(stored);
+  // Unlike -f, it does not add up.
+  if (std::ranges::count(*words, "--kustomize") > 1)
+    warn("-k is given more than once, and only the last one is built; name the others in its resources");
   return true;
 }
 

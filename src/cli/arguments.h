@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -13,6 +14,7 @@ bool swallows_next_word(std::string_view word, std::span<const Usage> usages);
 
 /// Stores the arguments through the usage's flags, and then the defaults of kuberc for those not given.
 /// False if they ask for help instead.
-Result<bool> parse_arguments(const std::vector<std::string>& arguments, const Usage& usage);
+Result<bool> parse_arguments(const std::vector<std::string>& arguments, const Usage& usage,
+                             const std::function<void(const std::string&)>& warn);
 
 }  // namespace kfast::cli

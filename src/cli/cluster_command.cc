@@ -1,5 +1,7 @@
 #include "cli/cluster_command.h"
 
+#include <filesystem>
+
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/interruption.h"
@@ -72,6 +74,7 @@ Result<int> ClusterCommand::run(Console& console) {
     print_finding(console.err, finding);
     console.err.flush();
   };
+  if (!report_.empty()) observer.on_readiness = [&](const Readiness& readiness) { report.add(readiness); };
   observer.on_progress = [&](const Progress& progress) {
     console.out.flush();
     status.show(progress);
@@ -85,8 +88,7 @@ Result<int> ClusterCommand::run(Console& console) {
   }
 
   // A report that cannot be written should stop the run before it starts, and a stale one not outlive it.
-  if (const Result<> emptied = report_.empty() ? Result<>() : write_file(report_, ""); !emptied)
-    return pass_on(emptied);
+  if (const Result<> begun = begin_report(); !begun) return pass_on(begun);
   const auto timeout = parse_timeout("--request-timeout", request_timeout_);
   if (timeout) connection_.request_timeout = *timeout;
   const Caller caller{connection_, observer, interruption.token(), warnings_as_errors_, kuberc_};
@@ -95,16 +97,29 @@ Result<int> ClusterCommand::run(Console& console) {
   if (!result) observer.on_finding({.message = result.error().message});
   const Ending ending = result.value_or(Ending());
   console.out.flush();
-  status.summarise(ending.dry_run != DryRun::none, ending.summary.succeeded);
+  status.summarise(dry_run() != DryRun::none, ending.summary.succeeded);
   const Usage own = usage();
-  Result<> written =
-      report_.empty()
-          ? Result<>()
-          : write_file(report_, report.to_json(own.name, ending.dry_run, ending.summary.succeeded));
+  Result<> written = report_.empty()
+                         ? Result<>()
+                         : write_file(report_, report.to_json(own.name, dry_run(), ending.summary.succeeded));
   if (written) written = write_stats(console, ending.summary);
   if (!written) return pass_on(written);
   if (ending.summary.succeeded) return ending.status_if_succeeded;
   return interruption.signal() == 0 ? own.error_status : 128 + interruption.signal();
+}
+
+// It stands until the real one takes its place, so it tells of a run that could not end in order.
+Result<> ClusterCommand::begin_report() {
+  if (report_.empty()) return {};
+  RunReport unfinished;
+  unfinished.add(Finding{
+      .message =
+          "the run has not ended, or was killed or ran out of memory; what it did is not recorded here"});
+  // A pipe, or a stream such as /dev/stdout, would keep both.
+  std::error_code ignored;
+  const std::filesystem::file_status status = std::filesystem::symlink_status(report_, ignored);
+  const bool is_file = !exists(status) || is_regular_file(status);
+  return write_file(report_, is_file ? unfinished.to_json(usage().name, dry_run(), false) : "");
 }
 
 Result<> ClusterCommand::write_stats(Console& console, const RunSummary& summary) const {

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "apply/caller.h"
 #include "cli/shared_flags.h"
 #include "report/status_line.h"
+#include "run/caller.h"
 
 namespace kfast::cli {
 
@@ -26,11 +26,11 @@ class ClusterCommand : public Command {
 
   struct Ending {
     RunSummary summary;
-    DryRun dry_run = DryRun::none;
     int status_if_succeeded = 0;
   };
 
   virtual Result<Ending> execute(const Run& run) = 0;
+  [[nodiscard]] virtual DryRun dry_run() const { return DryRun::none; }
   virtual void print_outcome(Output& /*output*/, const Outcome& /*outcome*/) {}
 
   Flags cluster_flags();
@@ -39,6 +39,7 @@ class ClusterCommand : public Command {
   [[nodiscard]] bool has_reported_error() const { return has_reported_error_; }
 
  private:
+  Result<> begin_report();
   Result<> write_stats(Console& console, const RunSummary& summary) const;
 
   Connection connection_;

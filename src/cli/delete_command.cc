@@ -1,17 +1,19 @@
-#include "apply/delete.h"
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/text.h"
 #include "cli/cluster_command.h"
 #include "cli/shared_flags.h"
 #include "report/outcome_printer.h"
+#include "verbs/delete.h"
 
 namespace kfast::cli {
 namespace {
 
 class DeleteCommand : public ClusterCommand {
  public:
-  DeleteCommand() { removal_.waits = true; }
-
   Usage usage() override {
-    Removal& to = removal_;
+    DeleteOptions& to = options_;
     constexpr std::string_view kOnlyFiles = "it deletes only what files name; use kubectl delete";
     return {
         .name = "delete",
@@ -20,11 +22,11 @@ class DeleteCommand : public ClusterCommand {
             "kfast delete -R -f manifests/\n"
             "kfast delete --ignore-not-found --timeout=2m -k overlays/preview",
         .flags = joined(
-            {input_flags(input_),
+            {input_flags(to.input),
              {
                  dry_run_flag(dry_run_),
-                 {"ignore-not-found", 0, &to.ignores_missing, "",
-                  "Do not count a missing object as a failure"},
+                 {"ignore-not-found", 0, &ignores_missing_, "true|false",
+                  "Do not count a missing object as a failure; on with -l", "true"},
                  cascade_flag(cascade_),
                  {"grace-period", 0, &to.deletion.grace_period, "N", "Seconds for an object to shut down"},
                  {"now", 0, &is_now_, "", "The same as --grace-period=1"},
@@ -37,7 +39,7 @@ class DeleteCommand : public ClusterCommand {
                  {"all-namespaces", 'A', Flag::Lacking(), "", kOnlyFiles},
                  {"field-selector", 0, Flag::Lacking(), "FIELDS", kOnlyFiles},
                  {"raw", 0, Flag::Lacking(), "URI", kOnlyFiles},
-                 {"interactive", 'i', Flag::Lacking(), "", "preview with --dry-run=server"},
+                 {"interactive", 'i', &is_interactive_, "", "List the objects, and ask before deleting them"},
              },
              cluster_flags()}),
         .instead_of_arguments =
@@ -45,8 +47,29 @@ class DeleteCommand : public ClusterCommand {
   }
 
  private:
+  // In kubectl's words, and with its answers.
+  static bool ask(const Run& run, const std::vector<std::string>& names) {
+    Output& out = run.console.out;
+    out.write(fmt::format("You are about to delete the following {} resource(s):\n", names.size()));
+    for (const std::string& name : names) out.write(printable(name) + "\n");
+    out.write("Do you want to continue? (y/N): ");
+    out.flush();
+    const std::optional<std::string> answer = read_line(STDIN_FILENO, run.caller.stop);
+    if (answer && to_lower(trim(*answer)) == "y") return true;
+    out.write("deletion is cancelled\n");
+    if (!answer) {
+      run.caller.observer.on_finding(
+          {.severity = run.caller.stop.stop_requested() ? Severity::error : Severity::warning,
+           .message = "nothing was deleted, since no answer came",
+           .hint = "--interactive=false does not ask"});
+    }
+    return false;
+  }
+
+  [[nodiscard]] DryRun dry_run() const override { return to_dry_run(dry_run_); }
+
   Result<Ending> execute(const Run& run) override {
-    int& grace_period = removal_.deletion.grace_period;
+    int& grace_period = options_.deletion.grace_period;
     const auto timeout = parse_timeout("--timeout", timeout_);
     if (!timeout) return pass_on(timeout);
     if (!style_.format.empty() && style_.format != "name")
@@ -62,29 +85,33 @@ class DeleteCommand : public ClusterCommand {
            .message =
                "--force does not wait for objects to shut down, so their processes may go on running"});
     }
-    removal_.timeout = *timeout;
-    removal_.dry_run = style_.dry_run = to_dry_run(dry_run_);
-    removal_.deletion.cascade = to_cascade(cascade_);
+    options_.ignores_missing =
+        ignores_missing_.empty() ? !options_.input.selector.empty() : ignores_missing_ == "true";
+    if (is_interactive_) options_.confirm = [&](const auto& names) { return ask(run, names); };
+    options_.timeout = *timeout;
+    options_.dry_run = style_.dry_run = dry_run();
+    options_.deletion.cascade = to_cascade(cascade_);
 
     style_.is_forced_deletion = is_forced_;
     printer_.emplace(*OutcomePrinter::create(style_));
 
-    RunSummary summary = delete_objects(run.caller, input_, removal_);
+    RunSummary summary = delete_objects(run.caller, options_);
     if (summary.succeeded && summary.counters["objects"] == 0) run.console.out.write("No resources found\n");
-    return Ending{summary, removal_.dry_run};
+    return Ending{summary};
   }
 
   void print_outcome(Output& output, const Outcome& outcome) override {
     if (outcome.action == Outcome::Action::deleted) printer_->print(output, outcome);
   }
 
-  Input input_;
-  Removal removal_;
+  DeleteOptions options_;
   OutcomePrinter::Style style_;
   std::optional<OutcomePrinter> printer_;
   std::string dry_run_;
   std::string cascade_;
   std::string timeout_ = "0";
+  std::string ignores_missing_;
+  bool is_interactive_ = false;
   bool is_now_ = false;
   bool is_forced_ = false;
 };

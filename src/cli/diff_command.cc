@@ -30,17 +30,19 @@ class DiffCommand : public ClusterCommand {
   }
 
  private:
+  [[nodiscard]] DryRun dry_run() const override { return DryRun::server; }
+
   Result<Ending> execute(const Run& run) override {
     const std::string external(trim(environment("KUBECTL_EXTERNAL_DIFF")));
     options_.keeps_equal = !external.empty();
     Comparisons comparisons;
     const RunSummary summary = diff_objects(run.caller, options_, comparisons);
-    if (has_reported_error()) return Ending{summary, DryRun::server};
+    if (has_reported_error()) return Ending{summary};
     run.status.clear();
     const Result<int> status = external.empty() ? print_diff(run.console.out, comparisons)
                                                 : run_external_diff(external, comparisons);
     if (!status) return pass_on(status);
-    return Ending{summary, DryRun::server, *status};
+    return Ending{summary, *status};
   }
 
   DiffOptions options_;

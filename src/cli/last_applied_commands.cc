@@ -1,4 +1,3 @@
-#include "apply/last_applied.h"
 #include "base/text.h"
 #include "cli/cluster_command.h"
 #include "cli/shared_flags.h"
@@ -6,6 +5,7 @@
 #include "value/json_reader.h"
 #include "value/json_writer.h"
 #include "value/yaml_writer.h"
+#include "verbs/last_applied.h"
 
 namespace kfast::cli {
 namespace {
@@ -65,12 +65,14 @@ class SetLastApplied : public ClusterCommand {
   }
 
  private:
+  [[nodiscard]] DryRun dry_run() const override { return to_dry_run(dry_run_); }
+
   Result<Ending> execute(const Run& run) override {
-    options_.dry_run = style_.dry_run = to_dry_run(dry_run_);
+    options_.dry_run = style_.dry_run = dry_run();
     Result<OutcomePrinter> printer = OutcomePrinter::create(style_);
     if (!printer) return pass_on(printer);
     printer_.emplace(std::move(*printer));
-    Ending ending{set_last_applied(run.caller, options_), options_.dry_run};
+    Ending ending{set_last_applied(run.caller, options_)};
     if (!printed_) return pass_on(printed_);
     return ending;
   }

@@ -5,6 +5,7 @@
 
 #include "cli/arguments.h"
 #include "cli/help.h"
+#include "cli/out_of_memory.h"
 #include "cli/verbs.h"
 #include "report/finding_text.h"
 
@@ -34,7 +35,12 @@ Result<int> dispatch(std::vector<std::string> arguments, Console& console, int& 
   }
   const Usage& usage = usages[**verb];
   error_status = usage.error_status;
-  const Result<bool> parsed = parse_arguments(arguments, usage);
+  exit_when_out_of_memory(error_status);
+  const auto warn = [&](const std::string& text) {
+    print_finding(console.err, {.severity = Severity::warning, .message = text});
+    console.err.flush();
+  };
+  const Result<bool> parsed = parse_arguments(arguments, usage, warn);
   if (!parsed) return pass_on(parsed);
   if (*parsed) return commands[**verb]->run(console);
   console.out.write(help_for(usage, usages, console.out.width()));

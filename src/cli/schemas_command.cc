@@ -1,5 +1,5 @@
-#include "apply/export_schemas.h"
 #include "cli/cluster_command.h"
+#include "verbs/export_schemas.h"
 
 namespace kfast::cli {
 namespace {

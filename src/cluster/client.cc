@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "cluster/status.h"
+#include "cluster/curl_transport.h"
+#include "cluster/refusal.h"
 
 namespace kfast {
 namespace {
@@ -25,6 +26,19 @@ Clock::duration backoff(int tries) {
   return std::min<Clock::duration>(25ms * (1 << std::min(tries, 10)), 3s);
 }
 
+// A webhook may deny a request with 401 too.
+bool rejects_credentials(const Response& response) {
+  if (response.status != 401) return false;
+  return response.fault != Fault::none || Refusal::of(response).kind == Refusal::Kind::unauthenticated;
+}
+
+// What is about the object or a webhook is for the caller's retry policy.
+bool tells_of_overload(const Response& response) {
+  if (response.status != 429 && response.status < 500) return false;
+  const Refusal::Kind kind = Refusal::of(response).kind;
+  return kind == Refusal::Kind::unavailable || kind == Refusal::Kind::other;
+}
+
 Response abandoned(const Error& why, bool may_have_landed = false) {
   return {.fault = Fault::abandoned, .fault_text = why.message, .may_have_landed = may_have_landed};
 }
@@ -39,7 +53,11 @@ Client::Client(Settings settings, const Connection& connection, Scheduler& sched
       hooks_(std::move(hooks)),
       concurrency_(std::clamp(connection.concurrency, 1, 100)),
       credentials_(settings_, hooks_.stdin_is_free, hooks_.stop),
-      transport_(settings_, connection.request_timeout, scheduler, counters),
+      own_transport_(
+          hooks_.transport != nullptr
+              ? nullptr
+              : std::make_unique<CurlTransport>(settings_, connection.request_timeout, scheduler, counters)),
+      transport_(own_transport_ ? *own_transport_ : *hooks_.transport),
       window_(scheduler, concurrency_) {}
 
 Task<Response> Client::send(Request request) {
@@ -48,28 +66,28 @@ Task<Response> Client::send(Request request) {
 }
 
 Task<Response> Client::send(Request request, Tries& tries) {
-  tries.is_unsettled = false;
   for (bool may_have_landed = false;; ++counters_.retries) {
     co_await window_.enter();
-    const Clock::time_point sent = Clock::now();
+    const Clock::time_point sent = scheduler_.now();
     std::shared_ptr<const Identity> identity;
     Response response = co_await attempt(request, tries.goes_alone, identity);
     may_have_landed = request.method != "GET" && (may_have_landed || response.may_have_landed);
     response.may_have_landed = may_have_landed;
     // The window must narrow before the next request takes this one's place.
-    const auto delay =
-        identity ? delay_before_retry(request, response, *identity, sent, tries) : std::nullopt;
+    const auto delay = identity && request.single_try_limit == 0s
+                           ? delay_before_retry(request, response, *identity, sent, tries)
+                           : std::nullopt;
     window_.leave();
-    const bool is_open = delay || response.fault != Fault::none || response.status == 401;
+    const bool is_open = delay || response.fault != Fault::none || rejects_credentials(response);
     if (is_open && refuses(request)) co_return abandoned(*failure_, may_have_landed);
     if (delay) co_await sleep(*delay);
     // A refusal may be the answer to a second copy of a write whose first copy went through.
     const bool is_refusal = response.fault == Fault::none && response.status / 100 == 4;
-    tries.is_unsettled =
+    response.is_unsettled =
         may_have_landed && !request.is_repeatable && (delay || (is_refusal && ++tries.total < kMostTries));
-    if (tries.is_unsettled) ++counters_.retries;
+    if (response.is_unsettled) ++counters_.retries;
     // A watch that is sent again would replay changes from its old version.
-    if (!delay || tries.is_unsettled || (request.consume && response.fault != Fault::none))
+    if (!delay || response.is_unsettled || (request.consume && response.fault != Fault::none))
       co_return response;
   }
 }
@@ -99,14 +117,16 @@ Task<Response> Client::exchange(const Request& request, bool alone,
     co_return abandoned(*failure_);
   }
   identity = *current;
-  const Clock::time_point start = Clock::now();
+  const Clock::time_point start = scheduler_.now();
   Response response = co_await transport_.exchange(request, *identity, alone);
-  if (request.method == "GET") std::ranges::for_each(response.warnings, hooks_.warn);
+  response.latency = std::max(scheduler_.now() - start - transport_.round_trip(), Clock::duration());
+  if (request.method == "GET" && !request.drops_warnings)
+    std::ranges::for_each(response.warnings, hooks_.warn);
   if (hooks_.log) {
     const std::string result =
         response.fault == Fault::none ? std::to_string(response.status) : response.fault_text;
     hooks_.log(fmt::format("{} {}{}{} {} in {} ms", request.method, settings_.server.origin(),
-                           settings_.server.path, request.path, result, (Clock::now() - start) / 1ms));
+                           settings_.server.path, request.path, result, (scheduler_.now() - start) / 1ms));
   }
   co_return response;
 }
@@ -114,7 +134,7 @@ Task<Response> Client::exchange(const Request& request, bool alone,
 std::optional<Clock::duration> Client::delay_before_retry(Request& request, Response& response,
                                                           const Identity& identity, Clock::time_point sent,
                                                           Tries& tries) {
-  if (response.status == 401) {
+  if (rejects_credentials(response)) {
     if (credentials_.rejected(identity) && ++tries.total < kMostTries) return 0s;
     give_up({fmt::format("{} rejected the credentials (401 Unauthorized); log in again",
                          settings_.server.origin())});
@@ -123,7 +143,7 @@ std::optional<Clock::duration> Client::delay_before_retry(Request& request, Resp
   if (response.fault != Fault::none) return after_lost_contact(request, response, sent, tries);
   has_answered_ = true;
   if (!transport_.multiplexes()) window_.limit_to(Transport::kMostConnections);
-  if (response.status == 429 || response.status >= 500) return after_overload(request, response, sent, tries);
+  if (tells_of_overload(response)) return after_overload(request, response, sent, tries);
   credentials_.accepted(identity);
   window_.succeeded();
   troubled_since_.reset();
@@ -135,9 +155,10 @@ std::optional<Clock::duration> Client::after_lost_contact(const Request& request
                                                           Clock::time_point sent, Tries& tries) {
   if (!troubled_since_) troubled_since_ = sent;
   const bool is_unreachable = response.fault == Fault::unreachable;
-  const bool is_hopeless = has_answered_ ? is_unreachable && Clock::now() > *troubled_since_ + kLongestOutage
-                                         : response.fault != Fault::cut || tries.total >= 2 ||
-                                               Clock::now() > sent + kSilenceBeforeProbe;
+  const bool is_hopeless =
+      has_answered_
+          ? is_unreachable && scheduler_.now() > *troubled_since_ + kLongestOutage
+          : response.fault != Fault::cut || tries.total >= 2 || scheduler_.now() > sent + kSilenceBeforeProbe;
   if (response.fault == Fault::untrusted || is_hopeless) {
     give_up({fmt::format("cannot {} {}: {}; {}", has_answered_ ? "reconnect to" : "connect to",
                          settings_.server.origin(), response.fault_text,
@@ -151,7 +172,7 @@ std::optional<Clock::duration> Client::after_lost_contact(const Request& request
     window_.pause(250ms);
     return 0s;
   }
-  if (response.fault == Fault::timed_out && !transport_.has_heard_since(sent + (Clock::now() - sent) / 2))
+  if (response.fault == Fault::timed_out && !transport_.has_heard_since(sent + (scheduler_.now() - sent) / 2))
     transport_.reconnect();
   tries.goes_alone = request.body.size() >= kLargeBody;
   window_.narrow(sent);
@@ -159,7 +180,7 @@ std::optional<Clock::duration> Client::after_lost_contact(const Request& request
     return backoff(tries.in_vain);
   // If not even reads get through, every other request would spend its tries in the same way. A write
   // may only have made the server's handler panic, which is that object's own fault.
-  if (Clock::now() > *troubled_since_ + (request.method == "GET" ? 3s : kLongestOutage)) {
+  if (scheduler_.now() > *troubled_since_ + (request.method == "GET" ? 3s : kLongestOutage)) {
     give_up({fmt::format("{} does not answer: {}; check the network and the cluster",
                          settings_.server.origin(), response.fault_text)});
   }
@@ -168,20 +189,20 @@ std::optional<Clock::duration> Client::after_lost_contact(const Request& request
 
 std::optional<Clock::duration> Client::after_overload(const Request& request, const Response& response,
                                                       Clock::time_point sent, Tries& tries) {
-  // A plain 500 is as often about the object as about the server, and webhooks get their own patience.
+  // A plain 500 is as often about the object as about the server.
   if (response.status == 500 && !response.retry_after) {
-    if (Refusal::of(response).is_webhook_failure() || ++tries.total > 4) return std::nullopt;
+    if (++tries.total > 4) return std::nullopt;
     return backoff(tries.total);
   }
   if (!troubled_since_) troubled_since_ = sent;
   const Clock::duration delay = response.retry_after
                                     ? std::min<Clock::duration>(*response.retry_after, kLongestRetryAfter)
                                     : backoff(tries.in_vain + 1);
-  if (Clock::now() > *troubled_since_ + kLongestOutage + delay) {
+  if (scheduler_.now() > *troubled_since_ + kLongestOutage + delay) {
     give_up({fmt::format("{} refuses every request: {}; run again once it is well", settings_.server.origin(),
                          Refusal::of(response).message)});
   }
-  if (window_.is_narrowest() && (response.retry_after || response.status == 429)) window_.pause(delay);
+  if (window_.width() == 1 && (response.retry_after || response.status == 429)) window_.pause(delay);
   window_.narrow(sent);
   if (!may_try_again(request, tries, 10)) return std::nullopt;
   return std::max<Clock::duration>(delay, 25ms);
@@ -222,7 +243,7 @@ Task<> Client::sleep(Clock::duration duration) {
 void Client::give_up(Error error) {
   if (failure_) return;
   failure_ = std::move(error);
-  failed_at_ = Clock::now();
+  failed_at_ = scheduler_.now();
   transport_.cancel([](const Request& request) { return request.method == "GET" && !request.must_finish; });
   window_.resume();
   scheduler_.wake_sleepers();
@@ -244,7 +265,7 @@ void Client::watch_over_run() {
     is_interrupted_ = true;
     give_up({"interrupted"});
   }
-  if (failure_ && Clock::now() > failed_at_ + kGraceAfterInterruption) {
+  if (failure_ && scheduler_.now() > failed_at_ + kGraceAfterInterruption) {
     is_interrupted_ = false;
     transport_.reconnect();
   }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <stop_token>
 
+#include "base/counters.h"
 #include "cluster/transport.h"
 #include "cluster/window.h"
 
@@ -16,11 +17,10 @@ struct Tries {
   int in_vain = 0;  ///< In a row, while no other request got through either.
   std::size_t successes_seen = 0;
   bool goes_alone = false;
-  /// The last write may or may not have been carried out; read the object, and send again if needed.
-  bool is_unsettled = false;
 };
 
-/// The way to the API server: credentials, the limit on requests in flight, and bounded retries.
+/// The way to the API server: credentials, and the limit on requests in flight. It sends a request again
+/// after a fault that says nothing about the request, such as a cut connection or an overloaded server.
 class Client {
  public:
   struct Hooks {
@@ -29,6 +29,8 @@ class Client {
     std::function<void(const std::string&)> warn;
     std::stop_token stop;
     bool stdin_is_free = true;
+    /// In place of libcurl, for tests.
+    Transport* transport = nullptr;
   };
 
   Client(Settings settings, const Connection& connection, Scheduler& scheduler, Counters& counters,
@@ -49,6 +51,8 @@ class Client {
   /// Why the run cannot go on, once it cannot.
   [[nodiscard]] const std::optional<Error>& failure() const { return failure_; }
   [[nodiscard]] std::size_t concurrency() const { return concurrency_; }
+  /// How many requests can be in flight at best, which a server without HTTP/2 lowers.
+  [[nodiscard]] std::size_t capacity() const { return window_.widest(); }
   [[nodiscard]] const Settings& settings() const { return settings_; }
 
  private:
@@ -75,7 +79,8 @@ class Client {
   Hooks hooks_;
   std::size_t concurrency_;
   Credentials credentials_;
-  Transport transport_;
+  std::unique_ptr<Transport> own_transport_;
+  Transport& transport_;
   Window window_;
   std::optional<Task<>> probe_;
   std::optional<Error> failure_;

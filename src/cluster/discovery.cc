@@ -18,6 +18,13 @@ std::vector<std::string> short_names_of(Value resource) {
   return names;
 }
 
+bool is_stored(Value resource) {
+  const auto has = [&](std::string_view verb) {
+    return std::ranges::count(resource["verbs"].items(), verb, &Value::text) > 0;
+  };
+  return has("list") && has("delete");
+}
+
 }  // namespace
 
 Task<Result<>> Discovery::start() {
@@ -58,7 +65,7 @@ void Discovery::take_aggregated_group(Value group) {
       resources_.add({name, std::string(version["version"].text()), std::string(kind),
                       std::string(resource["resource"].text()), resource["scope"].text() == "Namespaced",
                       std::ranges::any_of(resource["subresources"].items(), is_status),
-                      short_names_of(resource)});
+                      short_names_of(resource), true, is_stored(resource)});
     }
   }
 }
@@ -91,7 +98,7 @@ void Discovery::take_resource_list(const std::string& group, const std::string& 
     const auto is_its_status = [&](Value other) { return other["name"].text() == plural + "/status"; };
     resources_.add({group, version, std::string(resource["kind"].text()), plural,
                     resource["namespaced"].is_true(), std::ranges::any_of(list.items(), is_its_status),
-                    short_names_of(resource)});
+                    short_names_of(resource), true, is_stored(resource)});
   }
 }
 

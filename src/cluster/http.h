@@ -21,6 +21,10 @@ struct Request {
   bool is_repeatable = true;
   /// It finishes something that must not stay half done, so it goes out even after an interruption.
   bool must_finish = false;
+  /// It is about objects that the user did not name, so warnings about their kind are of no use.
+  bool drops_warnings = false;
+  /// If not zero, the run can do without the answer: it is sent once, and given up after this long.
+  std::chrono::milliseconds single_try_limit{0};
   /// For a watch: takes what it can from the body so far, and says whether to hang up. It is also
   /// called a few times a second while nothing arrives.
   std::function<bool(std::string& body)> consume;
@@ -46,6 +50,10 @@ struct Response {
   std::vector<std::string> warnings;
   /// The server may have carried out this request, or an earlier copy of it, without our hearing so.
   bool may_have_landed = false;
+  /// So the write was not sent again: read the object, and send it again if that is needed.
+  bool is_unsettled = false;
+  /// How long the server took over the last copy, without the time on the network.
+  std::chrono::nanoseconds latency{};
 
   [[nodiscard]] bool ok() const { return fault == Fault::none && status >= 200 && status < 300; }
   [[nodiscard]] bool has_status(int wanted) const { return fault == Fault::none && status == wanted; }

@@ -12,7 +12,7 @@ Task<Result<JsonDocument>> OpenApi::fetch(std::string api_version) {
   const std::string api = api_path(api_version);
   const std::string_view url =
       (*index_)["paths"][std::string_view(api).substr(1)]["serverRelativeURL"].text();
-  if (url.empty()) co_return fail("the server publishes none for {}", api_version);
+  if (url.empty()) co_return JsonDocument();
   const std::string_view hash = cut(cut(url, '?').second, '=').second;
   Request request{.path = "/openapi/v3" + api};
   add_query(request.path, "hash", hash);

@@ -17,6 +17,7 @@ class OpenApi {
   /// Asks which documents there are, and for their hashes. Must have ended before `fetch`.
   Task<> load_index();
 
+  /// The document's root is absent if the server publishes none.
   Task<Result<JsonDocument>> fetch(std::string api_version);
 
  private:

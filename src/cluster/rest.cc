@@ -24,13 +24,16 @@ void report_page(const Listing& listing, Value page) {
 
 }  // namespace
 
-std::string Collection::path() const {
-  std::string path = api_path(resource->api_version());
-  if (!namespace_name.empty()) path.append("/namespaces/").append(encode_url_part(namespace_name));
-  return path.append("/").append(encode_url_part(resource->plural));
+std::string path_of(const Collection& collection) {
+  std::string path = api_path(collection.resource->api_version());
+  if (!collection.namespace_name.empty())
+    path.append("/namespaces/").append(encode_url_part(collection.namespace_name));
+  return path.append("/").append(encode_url_part(collection.resource->plural));
 }
 
-std::string Collection::path_of(std::string_view name) const { return path() + "/" + encode_url_part(name); }
+std::string path_of(const Collection& collection, std::string_view name) {
+  return path_of(collection) + "/" + encode_url_part(name);
+}
 
 std::string api_path(std::string_view api_version) {
   const auto [first, version] = cut(api_version, '/');
@@ -58,14 +61,19 @@ Task<Answer<JsonDocument>> get_json(Client& client, std::string path, std::strin
 
 Task<Answer<JsonDocument>> get_object(Client& client, Collection collection, std::string_view name,
                                       bool must_finish) {
-  Request request{.path = collection.path_of(name), .must_finish = must_finish};
+  Request request{.path = path_of(collection, name), .must_finish = must_finish};
   Response response = co_await client.send(std::move(request));
   if (response.has_status(404)) co_return JsonDocument();
   co_return parse_answer(std::move(response));
 }
 
+// Selectors give `,`, `=` and `\` a meaning, and some kinds allow them in names.
+void Listing::select_name(std::string_view name) {
+  if (name.find_first_of(",=\\") == std::string::npos) field_selector = fmt::format("metadata.name={}", name);
+}
+
 std::string Listing::path() const {
-  std::string path = collection.path();
+  std::string path = path_of(collection);
   add_query(path, "labelSelector", label_selector);
   add_query(path, "fieldSelector", field_selector);
   return path;
@@ -81,9 +89,11 @@ Task<Answer<std::string>> list_objects(Client& client, const Listing& listing) {
     if (restarts < kMostRestarts)
       add_query(path, "limit", std::to_string(token.empty() ? listing.first_page : kPage));
     add_query(path, "continue", token);
-    const std::string_view accept = listing.is_metadata_only ? kMetadataList : kJson;
-    const Answer<JsonDocument> page = co_await get_json(client, std::move(path), accept);
-    if (!page && page.error().status == 410 && restarts++ < kMostRestarts) {
+    Request request{.path = std::move(path),
+                    .accept = listing.is_metadata_only ? kMetadataList : kJson,
+                    .drops_warnings = listing.drops_warnings};
+    const Answer<JsonDocument> page = parse_answer(co_await client.send(std::move(request)));
+    if (!page && page.error().kind == Refusal::Kind::expired && restarts++ < kMostRestarts) {
       token.clear();
       continue;
     }
@@ -107,7 +117,7 @@ Task<Answer<std::string>> watch_objects(Client& client, const Listing& listing, 
   add_query(request.path, "watch", "true");
   add_query(request.path, "resourceVersion", resource_version);
   add_query(request.path, "allowWatchBookmarks", "true");
-  // Short, so that more watches than fit the window take turns, and a dead connection shows.
+  // Short, so that a dead connection shows.
   add_query(request.path, "timeoutSeconds", "5");
   request.consume = [&](std::string& body) {
     const std::size_t whole = body.rfind('\n') + 1;
@@ -122,9 +132,11 @@ Task<Answer<std::string>> watch_objects(Client& client, const Listing& listing, 
     return resource_version.empty() || is_enough();
   };
   const Response response = co_await client.send(std::move(request));
-  if (response.fault == Fault::none && !response.ok() && response.status != 410)
-    co_return tl::unexpected(Refusal::of(response));
-  co_return response.ok() ? resource_version : std::string();
+  // A watch that was cut goes on from the last change that it reported.
+  if (response.ok() || response.fault != Fault::none) co_return resource_version;
+  const Refusal refusal = Refusal::of(response);
+  if (refusal.kind == Refusal::Kind::expired) co_return std::string();
+  co_return tl::unexpected(refusal);
 }
 
 }  // namespace kfast

@@ -5,30 +5,21 @@
 #include <string_view>
 
 #include "cluster/client.h"
-#include "cluster/status.h"
+#include "cluster/refusal.h"
 #include "schema/resource.h"
 #include "value/json_reader.h"
 
 namespace kfast {
 
-/// Objects of one resource in one namespace, which is empty for a cluster-scoped resource.
-struct Collection {
-  const Resource* resource = nullptr;
-  std::string_view namespace_name;
-
-  [[nodiscard]] std::string path() const;
-  [[nodiscard]] std::string path_of(std::string_view name) const;
-  bool operator==(const Collection&) const = default;
-};
+/// A collection of a namespaced resource with no namespace is that of all namespaces.
+std::string path_of(const Collection& collection);
+std::string path_of(const Collection& collection, std::string_view name);
 
 /// `/api/v1` or `/apis/apps/v1`.
 std::string api_path(std::string_view api_version);
 
 /// Adds `key=value` to the query of a path, unless the value is empty.
 void add_query(std::string& path, std::string_view key, std::string_view value);
-
-template <class T>
-using Answer = tl::expected<T, Refusal>;
 
 /// The body of a successful response.
 Answer<JsonDocument> parse_answer(Response response);
@@ -44,6 +35,7 @@ struct Listing {
   std::string label_selector;
   std::string field_selector;
   bool is_metadata_only = false;
+  bool drops_warnings = false;
   std::size_t first_page = 500;
   /// Gets each object, with its apiVersion and kind. After an expired token the list starts over, so
   /// an object may come twice.
@@ -51,6 +43,8 @@ struct Listing {
   /// Asked between pages, with the number of objects left if the server tells it. May be empty.
   std::function<bool(std::optional<std::size_t>)> wants_more;
 
+  /// Narrows it to one object, unless the name cannot stand in a selector.
+  void select_name(std::string_view name);
   [[nodiscard]] std::string path() const;
 };
 

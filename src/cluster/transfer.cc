@@ -136,8 +136,8 @@ void Transfer::begin(const Request& request, const Identity& identity, bool alon
   curl_easy_setopt(handle_, CURLOPT_HTTPHEADER, headers_);
   set_pem(handle_, CURLOPT_SSLCERT_BLOB, identity.certificate_pem);
   set_pem(handle_, CURLOPT_SSLKEY_BLOB, identity.key_pem);
-  curl_easy_setopt(handle_, CURLOPT_TIMEOUT_MS,
-                   request.consume ? 0L : static_cast<long>(request_timeout_.count()));
+  const auto timeout = request.single_try_limit.count() > 0 ? request.single_try_limit : request_timeout_;
+  curl_easy_setopt(handle_, CURLOPT_TIMEOUT_MS, request.consume ? 0L : static_cast<long>(timeout.count()));
   curl_easy_setopt(handle_, CURLOPT_HTTP_VERSION,
                    static_cast<long>(alone ? CURL_HTTP_VERSION_1_1 : CURL_HTTP_VERSION_2TLS));
   curl_easy_setopt(handle_, CURLOPT_PIPEWAIT, alone ? 0L : 1L);

@@ -11,8 +11,8 @@ Task<> Window::enter() {
     } else {
       co_await has_room_.wait();
     }
-    if (Clock::now() >= paused_until_) co_return;
-    while (Clock::now() < paused_until_) co_await scheduler_.sleep(paused_until_ - Clock::now());
+    if (scheduler_.now() >= paused_until_) co_return;
+    while (scheduler_.now() < paused_until_) co_await scheduler_.sleep(paused_until_ - scheduler_.now());
     if (inside_ <= width_) co_return;
     leave();
   }
@@ -31,7 +31,7 @@ void Window::admit_waiting() {
 void Window::succeeded() {
   constexpr auto kCalm = std::chrono::seconds(1);
   constexpr std::size_t kSuccessesPerStep = 3;
-  if (width_ == widest_ || Clock::now() < narrowed_at_ + kCalm || ++successes_ % kSuccessesPerStep != 0)
+  if (width_ == widest_ || scheduler_.now() < narrowed_at_ + kCalm || ++successes_ % kSuccessesPerStep != 0)
     return;
   ++width_;
   admit_waiting();
@@ -41,12 +41,17 @@ void Window::narrow(Clock::time_point sent) {
   // The refusals of one burst halve the window once, and then take it down to what the server held.
   const bool is_new_burst = sent > narrowed_at_;
   width_ = std::max<std::size_t>(is_new_burst ? width_ / 2 : width_ - 1, 1);
-  if (is_new_burst) narrowed_at_ = Clock::now();
+  if (is_new_burst) narrowed_at_ = scheduler_.now();
 }
 
 void Window::pause(Clock::duration duration) {
   width_ = 1;
-  paused_until_ = std::max(paused_until_, Clock::now() + duration);
+  paused_until_ = std::max(paused_until_, scheduler_.now() + duration);
+}
+
+void Window::resize(std::size_t width) {
+  width_ = std::clamp<std::size_t>(width, 1, widest_);
+  admit_waiting();
 }
 
 void Window::limit_to(std::size_t widest) {

@@ -23,9 +23,12 @@ class Window {
   void pause(Clock::duration duration);
   /// Ends a pause, so that everyone finds out that the run is over.
   void resume() { paused_until_ = {}; }
+  void resize(std::size_t width);
   void limit_to(std::size_t widest);
 
-  [[nodiscard]] bool is_narrowest() const { return width_ == 1; }
+  [[nodiscard]] std::size_t width() const { return width_; }
+  [[nodiscard]] std::size_t widest() const { return widest_; }
+  [[nodiscard]] std::size_t in_flight() const { return inside_; }
 
  private:
   void admit_waiting();

@@ -168,7 +168,8 @@ Result<std::optional<Settings>> load_settings(const Connection& flags, Counters&
   if (const Kubeconfig::User& chosen = settings.user; step && chosen.exec && chosen.uses_plugin())
     step = check_plugin_policy(kuberc, chosen.exec->arguments[0]);
   if (!step) return pass_on(step);
-  if (settings.authority_pem.empty() && !settings.cluster.is_insecure)
+  const bool uses_tls = settings.server.scheme == "https" || settings.proxy.url.starts_with("https:");
+  if (uses_tls && settings.authority_pem.empty() && !settings.cluster.is_insecure)
     settings.system_authorities_pem = authorities_from_environment();
   if (!settings.authority_pem.empty()) ++counters.ca_loads;
   return settings;

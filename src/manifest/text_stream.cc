@@ -1,7 +1,6 @@
 #include "manifest/text_stream.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,7 +10,7 @@
 namespace kfast {
 namespace {
 
-Result<std::string> build_kustomization(const InputFile& file) {
+Result<std::string> build_kustomization(const InputFile& file, const std::stop_token& stop) {
   // So that the folder's name cannot pass for a flag.
   const std::string folder = file.path.starts_with('-') ? "./" + file.path : file.path;
   Command command{{"kustomize", "build", folder}};
@@ -19,6 +18,7 @@ Result<std::string> build_kustomization(const InputFile& file) {
   if (!is_on_path(command.arguments[0])) {
     return fail("-k needs kustomize or kubectl on PATH; install one, or pipe the built manifests to -f -");
   }
+  command.stop = stop;
   auto built = run_command(command);
   if (!built) return pass_on(built);
   if (built->exit_status != 0)
@@ -32,7 +32,7 @@ Result<TextStream> TextStream::open(const InputFile& file, const Fetcher& fetch,
                                     const std::stop_token& stop) {
   using Kind = InputFile::Kind;
   if (file.kind == Kind::url || file.kind == Kind::kustomization) {
-    auto bytes = file.kind == Kind::url ? fetch(file.path, stop) : build_kustomization(file);
+    auto bytes = file.kind == Kind::url ? fetch(file.path, stop) : build_kustomization(file, stop);
     if (!bytes) return pass_on(bytes);
     return TextStream(std::move(*bytes));
   }
@@ -64,7 +64,6 @@ Result<bool> TextStream::read(std::string& text, std::size_t count) {
 }
 
 Result<std::size_t> TextStream::read_bytes(std::string& bytes, std::size_t count) {
-  constexpr int kStopCheckMilliseconds = 50;
   if (in_memory_) {
     bytes.append(*in_memory_, bytes_read_, count);
     return std::min(count, in_memory_->size() - bytes_read_);
@@ -73,9 +72,7 @@ Result<std::size_t> TextStream::read_bytes(std::string& bytes, std::size_t count
     // A small file should not pay for clearing a large buffer.
     if (bytes_read_ <= expected_size_) count = std::min(count, expected_size_ - bytes_read_ + 1);
   } else if (stop_.stop_possible() && file_.descriptor() >= 0) {
-    pollfd readable{file_.descriptor(), POLLIN, 0};
-    while (!stop_.stop_requested() && poll(&readable, 1, kStopCheckMilliseconds) <= 0) {
-    }
+    wait_for_input(file_.descriptor(), stop_);
   }
   if (stop_.stop_requested()) return fail("interrupted");
   const auto got = read_some(file_.descriptor(), bytes, count);

@@ -96,6 +96,7 @@ bool stores_the_same_map(Value live, Value patched, const Schema& schema, Surene
 }  // namespace
 
 bool stores_the_same(Value live, Value patched, const Schema* schema, Sureness sureness) {
+  if (live.is_shared_with(patched)) return true;
   if (schema == nullptr || schema->type == Schema::Type::any) return live == patched;
   if (schema->type == Schema::Type::quantity) {
     const auto stored = quantity_of(live);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "apply/diff.h"
 #include "report/output.h"
+#include "verbs/diff.h"
 
 namespace kfast {
 

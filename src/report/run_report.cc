@@ -29,6 +29,19 @@ void RunReport::add(const Finding& finding) {
   findings_.push_back(kfast::to_json(finding_json(arena, finding)));
 }
 
+void RunReport::add(const Readiness& readiness) {
+  constexpr std::array<std::string_view, 4> kStates = {"ready", "not-ready", "failed", "not-awaited"};
+  Arena arena(512);
+  const Value entry =
+      MapBuilder()
+          .add("state", kStates[static_cast<std::size_t>(readiness.state)])
+          .add("reason", readiness.reason)
+          .add("seconds", Value::of_real(static_cast<double>(readiness.time_taken.count()) / 1000))
+          .build(arena);
+  std::string& object = objects_.at(readiness.outcome_index);
+  object.insert(object.size() - 1, ",\"readiness\":" + kfast::to_json(entry));
+}
+
 std::string RunReport::to_json(std::string_view command, DryRun dry_run, bool has_succeeded) const {
   constexpr std::array<std::string_view, 3> kDryRuns = {"none", "client", "server"};
   return fmt::format(

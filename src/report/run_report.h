@@ -13,6 +13,8 @@ class RunReport {
  public:
   void add(const Outcome& outcome);
   void add(const Finding& finding);
+  /// After the outcome that it belongs to.
+  void add(const Readiness& readiness);
 
   [[nodiscard]] std::string to_json(std::string_view command, DryRun dry_run, bool has_succeeded) const;
 

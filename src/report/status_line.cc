@@ -9,6 +9,8 @@ namespace kfast {
 
 namespace {
 
+using namespace std::chrono_literals;
+
 std::string fitted(std::string text, std::size_t width) {
   if (text.size() < width) return text;
   std::size_t end = std::max<std::size_t>(width, 4) - 4;
@@ -19,18 +21,28 @@ std::string fitted(std::string text, std::size_t width) {
 }  // namespace
 
 void StatusLine::show(const Progress& progress) {
-  using namespace std::chrono_literals;
-  if (!output_.is_terminal() || environment("TERM") == "dumb") return;
   // A wait may see no further event for minutes, so it is always drawn.
   const bool is_waiting = !progress.awaited.empty();
-  if (!is_waiting && (Clock::now() < started_ + 500ms || (is_shown_ && Clock::now() < drawn_ + 100ms)))
+  const bool can_redraw = output_.is_terminal() && environment("TERM") != "dumb";
+  if (!is_waiting &&
+      (!can_redraw || Clock::now() < started_ + 500ms || (is_shown_ && Clock::now() < drawn_ + 100ms)))
     return;
   std::string text = fmt::format("{} of {} done", progress.done, progress.total);
   if (is_waiting) text += "; waiting for " + join(progress.awaited, ", ");
+  if (!can_redraw) return log(text);
   // A line that wraps could not be erased.
   output_.write("\r\x1b[K" + fitted(printable(text), output_.width()));
   output_.flush();
   is_shown_ = true;
+  drawn_ = Clock::now();
+}
+
+// CI systems end a job that stays silent, and nobody reads a line for each of a thousand changes.
+void StatusLine::log(const std::string& text) {
+  if (Clock::now() < std::max(drawn_ + (text == logged_ ? 25s : 1s), started_ + 500ms)) return;
+  output_.write(fmt::format("{} s: {}\n", (Clock::now() - started_) / 1s, printable(text)));
+  output_.flush();
+  logged_ = text;
   drawn_ = Clock::now();
 }
 

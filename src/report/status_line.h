@@ -8,8 +8,8 @@
 
 namespace kfast {
 
-/// The last line of a terminal: progress during a long run, and a summary at its end. Prints nothing
-/// if the output is not a terminal.
+/// The last line of a terminal: progress during a long run, and a summary at its end. Without a
+/// terminal it tells only of waits, in lines that stay.
 class StatusLine {
  public:
   explicit StatusLine(Output& output) : output_(output) {}
@@ -22,9 +22,12 @@ class StatusLine {
   void summarise(bool is_dry_run, bool has_succeeded);
 
  private:
+  void log(const std::string& text);
+
   Output& output_;
   Clock::time_point started_ = Clock::now();
   Clock::time_point drawn_;
+  std::string logged_;
   bool is_shown_ = false;
   std::map<Outcome::Action, std::size_t> counts_;
 };

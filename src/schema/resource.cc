@@ -36,15 +36,28 @@ void Resources::add(Resource resource) {
   if (is_new) in_order_.push_back(&entry->second);
 }
 
+void Resources::serve(Value crd) {
+  const std::vector<Resource> served = resources_of_crd(crd);
+  for (auto& [name, resource] : by_name_) {
+    if (resource.is(crd["spec"]["group"].text(), crd["spec"]["names"]["kind"].text()))
+      resource.is_served = std::ranges::count(served, resource.version, &Resource::version) > 0;
+  }
+}
+
 const Resource* Resources::find(std::string_view api_version, std::string_view kind) const {
   const auto found = by_name_.find({std::string(api_version), std::string(kind)});
   return found == by_name_.end() ? nullptr : &found->second;
 }
 
 const Resource* Resources::find_preferred(std::string_view group, std::string_view kind) const {
-  const auto found = std::ranges::find_if(in_order_, [&](const Resource* resource) {
-    return resource->group == group && resource->kind == kind;
-  });
+  const auto found =
+      std::ranges::find_if(in_order_, [&](const Resource* resource) { return resource->is(group, kind); });
+  return found == in_order_.end() ? nullptr : *found;
+}
+
+const Resource* Resources::find_served(std::string_view group, std::string_view kind) const {
+  const auto found = std::ranges::find_if(
+      in_order_, [&](const Resource* resource) { return resource->is(group, kind) && resource->is_served; });
   return found == in_order_.end() ? nullptr : *found;
 }
 

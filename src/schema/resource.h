@@ -24,10 +24,25 @@ struct Resource {
   bool has_status = false;  ///< As a subresource, so that a write to the object leaves `status` alone.
   std::vector<std::string> short_names;
   bool is_served = true;  ///< False if only a CRD in the input has it.
+  bool is_stored = true;  ///< False for what cannot be listed and deleted, such as reviews and metrics.
 
   [[nodiscard]] std::string api_version() const { return api_version_of(group, version); }
+  [[nodiscard]] bool is(std::string_view api_group, std::string_view kind_name) const {
+    return kind == kind_name && group == api_group;
+  }
+  [[nodiscard]] bool is_crd() const { return is("apiextensions.k8s.io", "CustomResourceDefinition"); }
+  /// The name of the CRD that defines it, if one does.
+  [[nodiscard]] std::string crd_name() const { return plural + "." + group; }
   /// `Deployment.apps`, or `Service`.
   [[nodiscard]] std::string group_kind() const { return group.empty() ? kind : kind + "." + group; }
+};
+
+/// Objects of one resource in one namespace, which is empty for a cluster-scoped resource.
+struct Collection {
+  const Resource* resource = nullptr;
+  std::string_view namespace_name;
+
+  auto operator<=>(const Collection&) const = default;
 };
 
 /// Whether Kubernetes itself serves the group, so that its kinds come from no CRD.
@@ -42,9 +57,14 @@ class Resources {
   /// Takes the place of one with the same group, version and kind.
   void add(Resource resource);
 
+  /// From now on the CRD's kind is served in the versions that it names, and in no others.
+  void serve(Value crd);
+
   [[nodiscard]] const Resource* find(std::string_view api_version, std::string_view kind) const;
   /// In the version that was added first, which is the one that the server prefers.
   [[nodiscard]] const Resource* find_preferred(std::string_view group, std::string_view kind) const;
+  /// The same among the versions that are served now.
+  [[nodiscard]] const Resource* find_served(std::string_view group, std::string_view kind) const;
   /// As typed on a command line: `deploy`, `Deployment`, `deployments.apps` or `deployments.v1.apps`.
   [[nodiscard]] const Resource* find_by_any_name(std::string_view name) const;
   [[nodiscard]] const std::vector<const Resource*>& all() const { return in_order_; }

@@ -37,9 +37,10 @@ bool Value::operator==(const Value& other) const {
     case Type::string:
       return text() == other.text();
     case Type::list:
-      return std::ranges::equal(items(), other.items());
+      return is_shared_with(other) || std::ranges::equal(items(), other.items());
     case Type::map:
-      return std::ranges::all_of(members(), [&](const Member& m) { return m.value == other[m.name()]; });
+      return is_shared_with(other) ||
+             std::ranges::all_of(members(), [&](const Member& m) { return m.value == other[m.name()]; });
     default:
       return true;
   }

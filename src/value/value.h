@@ -89,6 +89,12 @@ class Value {
     return placed;
   }
 
+  /// Whether both are the very same list or map, as an edit leaves what it does not touch.
+  [[nodiscard]] bool is_shared_with(const Value& other) const {
+    return type() >= Type::list && type_and_size() == other.type_and_size() &&
+           (is_list() ? data_.items == other.data_.items : data_.members == other.data_.members);
+  }
+
   /// Deep equality. Offsets and the order of keys do not count.
   bool operator==(const Value& other) const;
 

@@ -36,6 +36,22 @@ def service(name, *ports):
     return manifest("v1", "Service", name, spec={"ports": list(ports) or [{"port": 80}]})
 
 
+def claim(name, metadata=None, size="1Gi", **spec):
+    spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": size}}, **spec}
+    return manifest("v1", "PersistentVolumeClaim", name, metadata, spec=spec)
+
+
+def frozen_map(name, value, metadata=None):
+    return {**config_map(name, metadata, key=value), "immutable": True}
+
+
+def owned_by(owner):
+    """Metadata for what a live object owns."""
+    reference = {key: owner[key] for key in ("apiVersion", "kind")}
+    reference |= {key: owner["metadata"][key] for key in ("name", "uid")}
+    return {"ownerReferences": [{**reference, "controller": True}]}
+
+
 def rule(group, resources, verbs):
     return {"apiGroups": [group], "resources": resources.split(), "verbs": verbs.split()}
 

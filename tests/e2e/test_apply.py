@@ -360,3 +360,29 @@ def test_check_first_allows_for_what_other_managers_keep(work):
     work.apply(widget(group, "one", routes=[{"id": 1, "weight": 5}]), replicas, flags=flags)
     for fault in (widget(group, "one", routes=[{"id": 2}]), {**replicas, "spec": {"minReadySeconds": -1}}):
         assert "nothing was written" in work.apply(fault, flags=flags, status=1).stderr
+
+
+def test_subresource_writes_the_status_and_leaves_the_spec(work):
+    work.apply(deployment("web"))
+    status = {**deployment("web", replicas=9), "status": {"replicas": 3}}
+    work.apply(status, flags=["--server-side", "--subresource=status"])
+    live = work.get("deployments", "web", api="apps/v1")
+    assert (live["spec"]["replicas"], live["status"]["replicas"]) == (1, 3)
+
+
+def test_managed_fields_are_shown_only_on_request(work):
+    work.apply(config_map("a"))
+    work.write("in.yaml", config_map("a", other="1"))
+    for command, status in ((["diff"], 1), (["apply", "-o=yaml"], 0)):
+        assert "f:other" not in work.kfast(*command, "-f", "in.yaml", status=status).stdout
+        assert (
+            "f:other" in work.kfast(*command, "--show-managed-fields", "-f", "in.yaml", status=status).stdout
+        )
+
+
+def test_impersonated_uid_reaches_admission(live, webhook):
+    users = []
+    webhook.admit = lambda request: users.append(request["userInfo"]) or {"allowed": True}
+    webhook.register("configmaps", "CREATE")
+    live.apply(config_map("a"), flags=["--as=ada", "--as-uid=1815", "--as-group=system:masters"])
+    assert (users[-1]["username"], users[-1]["uid"]) == ("ada", "1815")

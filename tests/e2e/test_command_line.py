@@ -208,3 +208,29 @@ def test_exported_schemas_judge_a_clusters_own_kinds(work):
     assert "Widget/bad: spec.description" in line
     work.write("schemas/schemas.json", '{"formatVersion": 2}')
     assert "newer kfast" in work.kfast("validate", "--schemas", "schemas", "in.yaml", status=2).stderr
+
+
+def test_second_kustomization_gets_a_warning(work):
+    for name in ("first", "second"):
+        work.write(f"{name}/kustomization.yaml", {"configMapGenerator": [{"name": name}]})
+    path = {"PATH": str(work.plane.kubectl.parent)}
+    done = work.kfast("apply", "--dry-run=client", "-k", "first", "-k", "second", env=path)
+    assert done.stdout.startswith("configmap/second") and "-k is given more than once" in done.stderr
+
+
+@pytest.mark.parametrize(("command", "status"), [("apply --dry-run=client", 1), ("diff", 2)])
+def test_out_of_memory_is_an_error_line_and_a_report(work, command, status):
+    one = json.dumps(
+        {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}, "data": {"k": "x" * 99_999}}
+    )
+    limited = f"ulimit -v 400000; exec {work.binary} {command} --report=report.json -f -"
+    done = work.kfast("-c", f"yes '{one}' | head -n 20000 | ({limited})", program="bash", status=status)
+    assert done.stderr == "error: out of memory; give kfast more, or split the input\n"
+    assert not work.report()["succeeded"] and "memory" in work.report()["findings"][0]["message"]
+
+
+def test_json_findings_keep_every_field_of_their_first_format(work):
+    released = json.loads((Path(__file__).parents[2] / "testdata/formats/validate-1.json").read_text())
+    work.write("in.yaml", manifest("v1", "ConfigMap", "a", dtaa={}))
+    released["findings"][0]["namespace"] = ""
+    assert json.loads(work.kfast("validate", "-o=json", "in.yaml", status=1).stdout) == released

@@ -1,6 +1,5 @@
 """Everything around the apply: server-side, diff, prune, wait, delete and the report."""
 
-import json
 import re
 
 import pytest
@@ -10,7 +9,7 @@ from workspace import wait_for, words
 
 
 def outcomes(work):
-    return [one["outcome"] for one in json.loads((work.dir / "report.json").read_text())["objects"]]
+    return [one["outcome"] for one in work.report()["objects"]]
 
 
 def test_whole_life_of_a_set_as_a_user_who_is_no_administrator(work):
@@ -214,15 +213,14 @@ def test_terminal_shows_the_wait_a_summary_and_colour(work):
     assert "waiting for Job/migrate" in shown and "1 created" in shown and "\x1b[31m" in shown
     assert not re.search(r"\x1b\[\d+m", work.on_terminal(*arguments, status=1, env={"NO_COLOR": "1"}))
     piped = work.kfast(*arguments, status=1)
-    assert piped.stderr == (
-        "in.yaml:1:1: Job/migrate: not ready when the timeout passed: 0 of 1 completions"
-        " (kubectl describe shows its events)\n"
+    assert "\x1b" not in piped.stderr and piped.stderr.endswith(
+        "in.yaml:1:1: Job/migrate: not ready when the timeout passed: 0 of 1 completions\n"
     )
 
 
 def test_report_has_position_outcome_and_error(work):
     work.apply(config_map("good"), config_map("Bad_Name"), flags=["--report=report.json"], status=1)
-    report = json.loads((work.dir / "report.json").read_text())
+    report = work.report()
     good, bad = report["objects"]
     assert (report["formatVersion"], report["command"], report["succeeded"]) == (1, "apply", False)
     place = {"file": "in.yaml", "line": 1, "column": 1, "namespace": work.namespace}

@@ -20,6 +20,8 @@ def test_folders_include_only_folders_above_them():
                 "kfast",
                 *order[: rank + 1],
             }, source
+    for source in (TOP / "src" / "plan").iterdir():
+        assert set(re.findall(r'#include "cluster/(.*)"', source.read_text())) <= {"refusal.h"}, source
     for header in (TOP / "include" / "kfast").iterdir():
         assert set(re.findall(r'#include "(\w+)/', header.read_text())) <= {"kfast"}, header
 

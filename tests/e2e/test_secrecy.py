@@ -49,10 +49,35 @@ def test_errors_never_show_a_secrets_values(work, text):
         assert_no_leak(work, (work.dir / "report.json").read_text())
 
 
-def test_webhook_that_echoes_a_secret_is_masked(work, proxy):
+def test_proxy_that_echoes_a_secret_is_not_quoted(work, proxy):
     proxy.on("POST", lambda exchange: exchange.refuse(400, f"denied: {exchange.body.decode()}"))
     work.write("in.yaml", samples.secret("login", key=NEW))
-    assert "denied" in run_both_ways(work, "apply", "-f", "in.yaml", status=1)
+    assert "answered 400" in run_both_ways(work, "apply", "-f", "in.yaml", status=1)
+
+
+def test_webhook_that_quotes_the_live_secret_is_named_and_not_quoted(live, webhook):
+    as_set = ["-n", live.namespace, "--prune", "--applyset=shop", "--report=report.json"]
+    live.apply(samples.secret("login", key=OLD), flags=as_set)
+    webhook.register("secrets", "UPDATE", "DELETE")
+
+    def quote(request):
+        old = request["oldObject"]
+        said = f"{old}: {base64.b64decode(old.get('data', {}).get('key', ''))}"
+        return {"allowed": request["name"] != "login", "status": {"message": said}, "warnings": [said]}
+
+    webhook.admit = quote
+    live.write("in.yaml", samples.secret("login", key=NEW))
+    live.write("other.yaml", samples.config_map("other"))
+    for command, status in [
+        (["apply", "-f", "in.yaml"], 1),
+        (["apply", "--server-side", "-f", "in.yaml"], 1),
+        (["apply", "set-last-applied", "-f", "in.yaml"], 1),
+        (["diff", "-f", "in.yaml"], 2),
+        (["delete", "-f", "in.yaml"], 1),
+        (["apply", *as_set, "-f", "other.yaml"], 1),
+    ]:
+        assert f'"{webhook.name}" denied the request' in run_both_ways(live, *command, status=status)
+    assert_no_leak(live, json.dumps(live.report()))
 
 
 def test_diff_masks_changed_new_and_pruned_secrets(work):

@@ -121,6 +121,14 @@ class Workspace:
         )
         assert status == 200, answer
 
+    def create(self, plural, body, api="v1"):
+        status, answer = self.plane.request("POST", self.path(plural, api=api) + "?fieldManager=others", body)
+        assert status == 201, answer
+        return answer
+
+    def report(self):
+        return json.loads((self.dir / "report.json").read_text())
+
     def wait_for_schema(self, api_version):
         wait_for(lambda: f"apis/{api_version}" in self.plane.request("GET", "/openapi/v3")[1]["paths"])
 

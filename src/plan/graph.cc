@@ -1,0 +1,146 @@
+#include "plan/graph.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace kfast {
+namespace {
+
+enum class Rank : std::uint8_t { definition, policy, configuration, early_custom, other, gatekeeper };
+
+struct RankedKind {
+  std::string_view kind;
+  Rank rank;
+};
+
+// Sent all at once, nearly every RoleBinding loses the race with its Role, and Pods miss their LimitRange.
+constexpr auto kRankedKinds = std::to_array<RankedKind>({
+    {"Namespace", Rank::definition},
+    {"CustomResourceDefinition", Rank::definition},
+    {"PriorityClass", Rank::policy},
+    {"RuntimeClass", Rank::policy},
+    {"StorageClass", Rank::policy},
+    {"VolumeAttributesClass", Rank::policy},
+    {"IngressClass", Rank::policy},
+    {"DeviceClass", Rank::policy},
+    {"CSIDriver", Rank::policy},
+    {"ServiceCIDR", Rank::policy},
+    {"ResourceQuota", Rank::policy},
+    {"LimitRange", Rank::policy},
+    {"NetworkPolicy", Rank::policy},
+    {"ServiceAccount", Rank::policy},
+    {"Role", Rank::policy},
+    {"ClusterRole", Rank::policy},
+    {"RoleBinding", Rank::configuration},
+    {"ClusterRoleBinding", Rank::configuration},
+    {"Secret", Rank::configuration},
+    {"ConfigMap", Rank::configuration},
+    {"PersistentVolume", Rank::configuration},
+    {"PersistentVolumeClaim", Rank::configuration},
+    {"Service", Rank::configuration},
+    {"MutatingWebhookConfiguration", Rank::gatekeeper},
+    {"ValidatingWebhookConfiguration", Rank::gatekeeper},
+    {"MutatingAdmissionPolicy", Rank::gatekeeper},
+    {"MutatingAdmissionPolicyBinding", Rank::gatekeeper},
+    {"ValidatingAdmissionPolicy", Rank::gatekeeper},
+    {"ValidatingAdmissionPolicyBinding", Rank::gatekeeper},
+    {"APIService", Rank::gatekeeper},
+});
+
+Rank rank_of(const Target& target) {
+  const auto* found = std::ranges::find(kRankedKinds, target.resource->kind, &RankedKind::kind);
+  return found == kRankedKinds.end() || target.is_custom() ? Rank::other : found->rank;
+}
+
+// A stretch of the input that ends with its gatekeepers, and a rank within it.
+using Place = std::pair<std::size_t, int>;
+
+Graph graph_of(const Targets& targets, const std::vector<Place>& places) {
+  std::map<Place, Targets> stages;
+  for (std::size_t i = 0; i < targets.size(); ++i) stages[places[i]].push_back(targets[i]);
+  Graph graph;
+  for (const auto& [place, stage] : stages) graph.add_stage(stage);
+  return graph;
+}
+
+}  // namespace
+
+void Graph::add_stage(const Targets& targets) {
+  const std::size_t barrier = nodes_.size() + targets.size();
+  const std::size_t start = nodes_.size();
+  for (const Target* target : targets) {
+    const std::size_t node = nodes_.size();
+    nodes_.push_back({.target = target, .barrier = barrier});
+    if (start > 0) add_edge(start - 1, node);
+    if (target->first_definition == nullptr && !target->is_defined_again) continue;
+    const auto [latest, is_first] = latest_definitions_.try_emplace(target->object_index(), node);
+    if (!is_first) add_edge(std::exchange(latest->second, node), node);
+  }
+  nodes_.push_back({.prerequisites = targets.size()});
+}
+
+void Graph::add_edge(std::size_t from, std::size_t to) {
+  nodes_[from].successors.push_back(to);
+  ++nodes_[to].prerequisites;
+}
+
+Targets Graph::targets() const {
+  Targets targets;
+  for (const Node& node : nodes_) {
+    if (node.target != nullptr) targets.push_back(node.target);
+  }
+  return targets;
+}
+
+Graph graph_for_apply(const Targets& targets) {
+  std::vector<Place> places;
+  std::map<const Target*, std::size_t> first_needed;
+  std::vector<std::size_t> customs;
+  std::size_t stretch = 0;
+  bool follows_gatekeeper = false;
+  for (const Target* target : targets) {
+    const Rank rank = rank_of(*target);
+    if (std::exchange(follows_gatekeeper, rank == Rank::gatekeeper) && rank != Rank::gatekeeper) {
+      ++stretch;
+      customs.clear();
+    }
+    if (target->is_custom()) customs.push_back(places.size());
+    if (target->makes_pods()) {
+      // They may shape its Pods, as a sidecar injector's settings do.
+      for (const std::size_t custom : std::exchange(customs, {}))
+        places[custom].second = static_cast<int>(Rank::early_custom);
+    }
+    for (const Target* needed : {target->own_namespace, target->crd})
+      first_needed.try_emplace(needed, stretch);
+    const auto needed = first_needed.find(target);
+    places.emplace_back(needed == first_needed.end() ? stretch : needed->second, static_cast<int>(rank));
+  }
+  return graph_of(targets, places);
+}
+
+Graph graph_in_order(const Targets& targets) {
+  Graph graph;
+  for (const Target* target : targets) graph.add_stage({target});
+  return graph;
+}
+
+Graph graph_for_delete(const Targets& targets) {
+  std::vector<Place> places;
+  for (const Target* target : targets) {
+    const Resource& resource = *target->resource;
+    if (resource.group == "rbac.authorization.k8s.io" || target->is("", "ServiceAccount")) {
+      // Rights over a namespace's roles often come from a cluster role, and the user may be one of the
+      // accounts.
+      places.emplace_back(3, resource.is_namespaced && !resource.group.empty() ? 0 : 1);
+    } else {
+      places.emplace_back(target->is_custom() ? 0
+                          : resource.is_crd() ? 1
+                                              : 2,
+                          -static_cast<int>(rank_of(*target)));
+    }
+  }
+  return graph_of(targets, places);
+}
+
+}  // namespace kfast

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+
+#include "plan/inventory.h"
+
+// Every delete that the user did not name passes here.
+namespace kfast {
+
+struct GuardRules {
+  enum class Purpose : std::uint8_t { prune, replace };
+
+  Purpose purpose = Purpose::prune;
+  bool allows_data_loss = false;  ///< It counts only for a replacement.
+  bool orphans_dependents = false;
+};
+
+struct Ruling {
+  enum class Objection : std::uint8_t {
+    none,
+    not_applied,
+    needed,  ///< It would take along an object that the run needs.
+    marked_to_keep,
+    data_loss,
+    unknown_contents,  ///< What would go with it could not be listed.
+  };
+
+  Objection objection = Objection::none;
+  std::string reason;  ///< A sentence about the object as "it".
+  /// For a replacement: the targets that the server deletes with it, and that must be created again.
+  Targets taken_along;
+
+  [[nodiscard]] bool allows() const { return objection == Objection::none; }
+};
+
+/// A pure function that gives a ruling for each of the objects, which would be deleted together. It looks at
+/// all that would go with one: a Namespace's contents, a CRD's resources, and what it owns.
+std::vector<Ruling> guard_deletes(std::span<const ObjectSummary> objects, const Inventory& inventory,
+                                  const GuardRules& rules);
+
+}  // namespace kfast

@@ -1,0 +1,75 @@
+#include "plan/inventory.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "manifest/metadata.h"
+#include "merge/ownership.h"
+#include "value/json_reader.h"
+
+namespace kfast {
+namespace {
+
+bool describes_another_object(std::string_view last_applied, const Resource& resource, Value live) {
+  const Result<JsonDocument> manifest = JsonDocument::parse(std::string(last_applied));
+  if (!manifest) return false;
+  const auto differs = [](Value written, std::string_view actual) {
+    return !written.text().empty() && written.text() != actual;
+  };
+  const Object object{.api_version = (*manifest)["apiVersion"].text()};
+  // Several kinds have moved from one built-in group to another.
+  const bool has_other_group = !object.api_version.empty() && object.group() != resource.group &&
+                               !(is_builtin_group(object.group()) && is_builtin_group(resource.group));
+  const Value metadata = (*manifest)["metadata"];
+  return has_other_group || differs((*manifest)["kind"], resource.kind) ||
+         differs(metadata["name"], live["metadata"]["name"].text()) ||
+         (resource.is_namespaced && differs(metadata["namespace"], live["metadata"]["namespace"].text()));
+}
+
+bool was_applied_server_side(Value live, std::string_view manager) {
+  return std::ranges::any_of(live["metadata"]["managedFields"].items(), [&](Value entry) {
+    return entry["operation"].text() == "Apply" && entry["subresource"].text().empty() &&
+           is_one_of(entry["manager"].text(), {manager, kServerSideManager});
+  });
+}
+
+bool has_controller(Value live) {
+  return std::ranges::any_of(live["metadata"]["ownerReferences"].items(),
+                             [](Value owner) { return owner["controller"].is_true(); });
+}
+
+// Some operators keep a last-applied annotation of their own on what they make.
+bool was_annotated_by_others(Value live, std::string_view manager) {
+  const std::set<std::string_view> writers = owners_of_last_applied(live, "Update");
+  return !writers.empty() && std::ranges::none_of(writers, [&](std::string_view writer) {
+    return writer == manager || (writer.starts_with("kubectl") && writer != "kubectl-create");
+  });
+}
+
+}  // namespace
+
+Origin origin_of(const Resource& resource, Value live, std::string_view manager) {
+  if (was_applied_server_side(live, manager)) return Origin::applied;
+  // Endpoints get the labels of their Service without a reference to it.
+  const bool has_owner = live["metadata"]["ownerReferences"].size() > 0 || resource.is("", "Endpoints");
+  const Value last_applied = annotation(live, kLastApplied);
+  if (!last_applied.exists()) return has_owner ? Origin::made_by_owner : Origin::unmarked;
+  if (describes_another_object(last_applied.text(), resource, live)) return Origin::copied_annotation;
+  return has_controller(live) && was_annotated_by_others(live, manager) ? Origin::made_by_owner
+                                                                        : Origin::applied;
+}
+
+ObjectSummary ObjectSummary::of(const Resource& resource, Value live) {
+  const Value metadata = live["metadata"];
+  ObjectSummary summary{&resource, std::string(metadata["namespace"].text()),
+                        std::string(metadata["name"].text()), std::string(metadata["uid"].text())};
+  for (const Value owner : metadata["ownerReferences"].items())
+    summary.owners.emplace_back(owner["uid"].text());
+  summary.keep = keep_marks_of(live);
+  summary.is_bound_claim =
+      resource.is("", "PersistentVolumeClaim") &&
+      (!live["spec"]["volumeName"].text().empty() || live["status"]["phase"].text() == "Bound");
+  return summary;
+}
+
+}  // namespace kfast

@@ -1,0 +1,159 @@
+#include "plan/planner.h"
+
+#include <algorithm>
+
+#include "manifest/metadata.h"
+#include "merge/json_patch.h"
+#include "merge/ownership.h"
+#include "merge/plan.h"
+#include "plan/applyset.h"
+#include "validate/custom/defaults.h"
+#include "value/json_writer.h"
+
+namespace kfast {
+namespace {
+
+bool has_error(const std::vector<Finding>& findings) {
+  return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
+}
+
+class ChangePlanner {
+ public:
+  ChangePlanner(const Target& target, const PlanInput& input, const PlanSettings& settings)
+      : target_(target), input_(input), settings_(settings), live_(input.live) {}
+
+  Change run() && {
+    // Once the CRD is written, the server drops what it no longer has from every object that it reads.
+    if (input_.meets_new_schema && input_.schema != nullptr) live_ = as_stored(arena_, live_, *input_.schema);
+    const PlanOptions options{settings_.overwrites, settings_.is_diff,
+                              settings_.is_server_side ? settings_.manager : ""};
+    const Result<Plan> plan =
+        plan_object(arena_, target_.manifest, live_, *target_.resource, input_.schema, options);
+    if (!plan) {
+      add(Severity::error, plan.error().message);
+    } else if (input_.is_checked && input_.schema != nullptr && plan->action != Plan::Action::nothing &&
+               settings_.subresource.empty()) {
+      check(*plan);
+    }
+    if (has_error(change_.findings)) {
+      change_.expected = Outcome::Action::failed;
+    } else {
+      add_remarks(*plan);
+      take_request(*plan);
+      take_result(*plan);
+    }
+    return std::move(change_);
+  }
+
+ private:
+  void add(Severity severity, std::string_view message, std::string_view hint = {}) {
+    change_.findings.push_back(target_.finding(severity, message, hint));
+  }
+
+  void check(const Plan& plan) {
+    const Judge judge(*target_.resource, *input_.schema, input_.minor);
+    const auto findings_in = [&](Value candidate, Value live) {
+      return judge.check(*target_.object, candidate, live, settings_.leniency);
+    };
+    // The server decodes a status even where it goes on to ignore it.
+    const Value status = target_.manifest["status"];
+    const bool has_status = status.exists() && target_.resource->has_status && !input_.schema->is_custom;
+    std::vector<Finding>& findings = change_.findings;
+    findings = findings_in(has_status ? with(arena_, plan.result, "status", status) : plan.result, live_);
+    if (findings.empty() || !live_.exists()) return;
+    if (plan.action == Plan::Action::server_side_apply) {
+      // What others own stays, so the truth lies between the result without it and with all of it.
+      const Value shared = with_parts_of_others(arena_, plan.result, live_,
+                                                plan.is_oversized ? kServerSideManager : settings_.manager);
+      const std::vector<Finding> others = shared == plan.result ? findings : findings_in(shared, live_);
+      std::erase_if(findings, [&](const Finding& one) {
+        return std::ranges::count(others, one.message, &Finding::message) == 0;
+      });
+    }
+    if (settings_.may_replace && has_error(findings)) {
+      findings = findings_in(target_.manifest, {});
+      change_.needs_replacement = !has_error(findings);
+    }
+  }
+
+  void add_remarks(const Plan& plan) {
+    for (const std::string& warning : plan.warnings) add(Severity::warning, warning);
+    const Value metadata = live_["metadata"];
+    // Notes, since kubectl's --warnings-as-errors lets these two pass.
+    if (metadata["deletionTimestamp"].is_set() && !settings_.is_server_side)
+      add(Severity::note, "it is being deleted");
+    if (plan.is_adopted) {
+      add(Severity::note,
+          fmt::format("it was missing the {} annotation, so no field is removed this time", kLastApplied));
+    }
+    const std::string_view set_id = metadata["labels"][kPartOf].text();
+    if (!settings_.set_id.empty() && !set_id.empty() && set_id != settings_.set_id) {
+      add(Severity::warning,
+          fmt::format("it is taken from another ApplySet ({}), and this set now decides when it is pruned",
+                      set_id),
+          "keep it in the input of one set only");
+    }
+  }
+
+  void take_request(const Plan& plan) {
+    const Value version = live_["metadata"]["resourceVersion"];
+    const std::string_view demanded = target_.manifest["metadata"]["resourceVersion"].text();
+    change_.preconditions = {std::string(live_["metadata"]["uid"].text()), std::string(version.text()),
+                             !settings_.is_diff && !demanded.empty() && demanded != version.text()};
+    change_.action = plan.action == Plan::Action::nothing  ? Change::Action::nothing
+                     : plan.action == Plan::Action::create ? Change::Action::create
+                     : plan.action == Plan::Action::patch  ? Change::Action::patch
+                                                           : Change::Action::server_side_apply;
+    change_.is_local = input_.is_local;
+    change_.forces_conflicts = plan.is_oversized ? settings_.overwrites : settings_.forces_conflicts;
+    if (plan.is_oversized) change_.oversized.emplace();
+    if (!change_.is_sent()) return;
+    if (plan.is_oversized) {
+      change_.oversized = {plan.handover, plan.stand_in.exists() ? to_json(plan.stand_in) : "",
+                           plan.stand_in_type};
+    }
+    change_.patch_type = plan.patch_type;
+    Value body = plan.body;
+    if (plan.action == Plan::Action::patch && demanded.empty() && input_.ignores_status) {
+      change_.patch_type = kJsonPatchType;
+      body = json_patch_ignoring_status(arena_, live_, plan.result);
+    } else if (plan.action == Plan::Action::patch && !change_.preconditions.is_pinned_to_other_version) {
+      body = with(arena_, body, {"metadata", "resourceVersion"}, version);
+    }
+    change_.body = to_json(body);
+  }
+
+  void take_result(const Plan& plan) {
+    const Value live = input_.live;
+    const KindSchema* schema = input_.schema;
+    Value result = plan.result;
+    bool changes = plan.changes;
+    change_.changes_schema = target_.resource->is_crd() && changes && live["spec"] != result["spec"];
+    if (change_.is_local && live.exists() && schema != nullptr && schema->is_custom) {
+      result = as_stored(arena_, result, *schema);
+      changes = changes && result != as_stored(arena_, live, *schema);
+    }
+    change_.expected = !live.exists() ? Outcome::Action::created
+                       : changes      ? Outcome::Action::configured
+                                      : Outcome::Action::unchanged;
+    const bool is_compared = change_.is_sent() ? settings_.keeps_before : settings_.is_diff && changes;
+    if (is_compared && live.exists()) change_.before = to_json(live);
+    if (!change_.is_sent() && (settings_.keeps_after || is_compared))
+      change_.after = to_json(changes ? result : live);
+  }
+
+  const Target& target_;
+  const PlanInput& input_;
+  const PlanSettings& settings_;
+  Value live_;
+  Arena arena_;
+  Change change_;
+};
+
+}  // namespace
+
+Change plan_change(const Target& target, const PlanInput& input, const PlanSettings& settings) {
+  return ChangePlanner(target, input, settings).run();
+}
+
+}  // namespace kfast

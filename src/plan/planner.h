@@ -1,0 +1,44 @@
+#pragma once
+
+#include "plan/change.h"
+#include "plan/target.h"
+#include "schema/cache.h"
+#include "validate/judge.h"
+
+namespace kfast {
+
+/// What holds for all the targets of a run.
+struct PlanSettings {
+  std::string_view manager;
+  bool is_server_side = false;
+  bool overwrites = true;
+  bool forces_conflicts = false;
+  bool may_replace = false;  ///< `--force`
+  std::string_view subresource;
+  Leniency leniency;
+  std::string_view set_id;  ///< That of the ApplySet which the targets belong to, or empty.
+
+  /// For a diff: the last-applied annotation is left alone, and a local change has both of its sides.
+  bool is_diff = false;
+  bool keeps_before = false;  ///< Of a change that is sent.
+  bool keeps_after = false;
+};
+
+/// What is known about one target when it is planned.
+struct PlanInput {
+  Value live;  ///< Absent if there is no such object, or it was not read.
+  /// Needed if there is a live object or a check. Without one, the kind is patched like a custom one.
+  const KindSchema* schema = nullptr;
+  int minor = 0;  ///< The x of the server's version, 1.x.
+  bool is_local = false;
+  bool is_checked = false;  ///< Say here what the server would refuse.
+  /// The same input changes the schema, and `live` was read under the old one.
+  bool meets_new_schema = false;
+  /// Make a patch that holds whatever becomes of the object's status meanwhile.
+  bool ignores_status = false;
+};
+
+/// A pure function. A patch holds only for the version of `input.live`.
+Change plan_change(const Target& target, const PlanInput& input, const PlanSettings& settings);
+
+}  // namespace kfast

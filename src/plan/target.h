@@ -1,0 +1,61 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "manifest/object.h"
+#include "schema/resource.h"
+
+namespace kfast {
+
+/// An object that a run is about, and its address in the cluster. It does not change once it is resolved.
+struct Target {
+  std::size_t index = 0;               ///< Its place in the input, and in the output.
+  const Object* object = nullptr;      ///< Null if it stands in no file, as an object to prune.
+  const Resource* resource = nullptr;  ///< Null if its kind is unknown.
+  std::string_view namespace_name;
+  std::string_view name;
+  Value manifest;  ///< With the namespace that it goes to.
+
+  // The targets that it needs, where the input has them.
+  const Target* own_namespace = nullptr;
+  const Target* crd = nullptr;
+  const Target* service = nullptr;  ///< For Endpoints, which the server deletes with their Service.
+  const Target* first_definition = nullptr;
+  bool is_defined_again = false;
+
+  /// The same for all definitions of one object.
+  [[nodiscard]] std::size_t object_index() const {
+    return (first_definition != nullptr ? first_definition : this)->index;
+  }
+  [[nodiscard]] Collection collection() const { return {resource, namespace_name}; }
+  [[nodiscard]] bool is(std::string_view group, std::string_view kind) const {
+    return resource->is(group, kind);
+  }
+  [[nodiscard]] bool is_custom() const { return !is_builtin_group(resource->group); }
+  /// Also if a missing `---` joined a Secret to its manifest.
+  [[nodiscard]] bool may_be_secret() const {
+    return (resource != nullptr && is("", "Secret")) || (object != nullptr && object->may_be_secret());
+  }
+  /// Its name or namespace, fit to be shown.
+  [[nodiscard]] std::string_view shown(std::string_view part) const {
+    return object == nullptr ? part : object->shown(part);
+  }
+  /// Whether it is a Pod, or a built-in kind whose controller makes some.
+  [[nodiscard]] bool makes_pods() const;
+  [[nodiscard]] std::string label() const;
+
+  /// A finding about it, at the line of `field` if it has one.
+  [[nodiscard]] Finding finding(Severity severity, std::string_view message, std::string_view hint = {},
+                                std::string_view field = {}) const;
+};
+
+using Targets = std::vector<const Target*>;
+
+/// What is the same for an object in all of its versions.
+std::string identity_of(const Collection& collection, std::string_view name);
+
+/// One list for each collection, in the order of their first targets.
+std::vector<Targets> group_by_collection(const Targets& targets);
+
+}  // namespace kfast

@@ -1,0 +1,237 @@
+#include "ready/wait.h"
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "ready/judge.h"
+#include "ready/user_rules.h"
+#include "run/watch.h"
+#include "value/json_writer.h"
+
+namespace kfast::ready {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kUsualTimeout = 5min;
+constexpr auto kTick = 25ms;
+constexpr auto kProgressInterval = 500ms;
+constexpr auto kInspectionInterval = 2s;
+constexpr auto kLikelyReadyGrace = 1500ms;
+constexpr auto kSilenceGrace = 30s;
+// The kubelet tries a failed pull or container again after ten seconds.
+constexpr auto kDoomGrace = 15s;
+
+bool is_claim(const Target& target) { return target.is("", "PersistentVolumeClaim"); }
+
+// These have ended. Any other object can still recover.
+bool runs_to_an_end(const Target& target) { return target.is("batch", "Job") || target.is("", "Pod"); }
+
+}  // namespace
+
+Result<> Wait::read_rules() {
+  if (!options_.wait_ready) return {};
+  RuleSet rules;
+  for (const std::string& path : options_.ready_rules) {
+    Result<std::string> text = read_file(path);
+    if (!text) return fail("--ready-rules: {}", text.error().message);
+    if (Result<> added = rules.add_file(path, std::move(*text)); !added) return added;
+  }
+  for (const Target* target : session_.outcomes.open_targets()) {
+    const Result<WaitPolicy> policy = wait_policy_of(*target->object, rules);
+    if (!policy) return pass_on(policy);
+    if (target->is_defined_again) continue;
+    const Subject subject{
+        .resource = target->resource, .manifest = target->manifest, .rule = policy->rule.get()};
+    if (!policy->waits) {
+      skipped_.insert(target->object_index());
+    } else if (needs_wait(subject)) {
+      all_.push_back(&(awaited_[target->object_index()] = {target, subject, policy->rule}));
+    }
+  }
+  return {};
+}
+
+void Wait::note(const Target& target, Value object, Outcome::Action action) {
+  const auto found = awaited_.find(target.object_index());
+  if (found == awaited_.end()) return;
+  Awaited& awaited = found->second;
+  awaited.subject.baseline = baseline_of(object, action == Outcome::Action::unchanged ? Write::none
+                                                 : action == Outcome::Action::created ? Write::created
+                                                                                      : Write::changed);
+  awaited.resource_version = object["metadata"]["resourceVersion"].text();
+  // A Job that has completed may be cleaned up before the wait begins.
+  if (!target.is("batch", "Job")) return;
+  const Verdict verdict = judge(awaited.subject, object);
+  awaited.verdict = verdict.state == State::ready && verdict.warning.empty() ? verdict : Awaited().verdict;
+}
+
+Task<> Wait::run() {
+  if (!options_.wait_ready) co_return;
+  const Clock::time_point start = last_waiting_at_ = session_.scheduler.now();
+  deadline_ = start + (options_.timeout.count() > 0 ? options_.timeout : kUsualTimeout);
+  co_await load_schemas();
+  Targets targets;
+  for (Awaited* awaited : all_) {
+    if (awaited->is_ready()) awaited->settled_at = start;
+    if (!awaited->settled_at) targets.push_back(awaited->target);
+  }
+  unsettled_ = targets.size();
+
+  const auto entry_of = [this](const Target& target) -> Awaited& {
+    return awaited_.at(target.object_index());
+  };
+  Watcher watcher{deadline_};
+  watcher.on_state = [&](const Target& target, Value live, bool is_gone) {
+    see(entry_of(target), live, is_gone);
+  };
+  watcher.on_refusal = [&](const Target& target, const Refusal& refusal) {
+    entry_of(target).is_gone = true;
+    take(entry_of(target), failed("it cannot be read: " + refusal.message));
+  };
+  watcher.is_settled = [&](const Target& target) {
+    return has_failure_ || entry_of(target).settled_at || entry_of(target).is_gone;
+  };
+  std::vector<Task<>> tasks;
+  tasks.push_back(watch_targets(session_, targets, watcher));
+  tasks.push_back(keep_time());
+  tasks.push_back(keep_inspecting());
+  co_await all_of(std::move(tasks));
+  co_await all_of(std::move(searches_));
+
+  const bool has_timed_out = !has_failure_ && !session_.is_over();
+  if (has_timed_out) let_time_pass(true);
+  co_await reporter_.tell_failures(all_, has_timed_out);
+  for (const Target& target : session_.targets) {
+    const auto found = awaited_.find(target.object_index());
+    reporter_.tell_readiness(target, found == awaited_.end() ? nullptr : &found->second,
+                             skipped_.contains(target.object_index()), start);
+  }
+}
+
+// A custom kind's schema tells what status to expect.
+Task<> Wait::load_schemas() {
+  for (Awaited* awaited : all_) {
+    const Target& target = *awaited->target;
+    if (!target.is_custom()) continue;
+    co_await session_.schemas.load(target);
+    const KindSchema* schema = session_.schemas.find(target);
+    awaited->subject.schema = schema == nullptr ? nullptr : schema->root;
+    if (!needs_wait(awaited->subject)) awaited->verdict = {};
+    if (const std::string_view failure = session_.schemas.failure_of(target);
+        schema == nullptr && !failure.empty()) {
+      session_.outcomes.report(target.finding(
+          Severity::warning,
+          fmt::format("an empty status may pass for ready, since its schema could not be downloaded: {}",
+                      failure)));
+    }
+  }
+}
+
+bool Wait::is_over() const {
+  return unsettled_ == 0 || has_failure_ || session_.is_over() || session_.scheduler.now() >= deadline_;
+}
+
+void Wait::see(Awaited& awaited, Value live, bool is_gone) {
+  const Target& target = *awaited.target;
+  if (is_gone) {
+    awaited.is_gone = true;
+    awaited.live.reset();
+    if (!live.exists() && target.is("batch", "Job")) return searches_.push_back(find_end_of(awaited));
+    return take(awaited, judge_deleted(awaited.subject, live));
+  }
+  Verdict verdict = judge(awaited.subject, live);
+  if (verdict.state != State::ready && (has_pods(*target.resource) || is_claim(target)))
+    awaited.live =
+        std::make_shared<JsonDocument>(JsonDocument::parse(to_json(live)).value_or(JsonDocument()));
+  take(awaited, std::move(verdict));
+}
+
+Task<> Wait::find_end_of(Awaited& job) {
+  Arena arena;
+  const Value last = co_await inspector_.last_state_of(arena, *job.target, job.resource_version);
+  std::vector<Value> events;
+  if (!last.exists()) events = co_await inspector_.events_of(arena, *job.target);
+  take(job, judge_deleted(job.subject, last, events));
+}
+
+void Wait::take(Awaited& awaited, Verdict verdict) {
+  if (awaited.settled_at) return;
+  const Clock::time_point now = session_.scheduler.now();
+  if (verdict.state != awaited.verdict.state) awaited.state_since = now;
+  if (verdict.reason != awaited.verdict.reason) awaited.changed_at = now;
+  awaited.verdict = std::move(verdict);
+  const bool has_failed = awaited.verdict.state == State::failed;
+  has_failure_ = has_failure_ || (has_failed && !options_.no_fail_fast);
+  const bool is_final = !options_.no_fail_fast || awaited.is_gone || runs_to_an_end(*awaited.target);
+  if (!awaited.is_ready() && !(has_failed && is_final)) return;
+  awaited.settled_at = now;
+  --unsettled_;
+  if (!awaited.is_ready()) return;
+  awaited.live.reset();
+  reporter_.tell_warning(awaited);
+}
+
+Task<> Wait::keep_time() {
+  for (Clock::time_point tell_at = session_.scheduler.now() + 4 * kTick; !is_over();) {
+    co_await session_.client->sleep(kTick);
+    if (is_over() || session_.scheduler.now() < tell_at) continue;
+    let_time_pass(false);
+    if (!is_over()) reporter_.tell_progress(all_);
+    tell_at = session_.scheduler.now() + kProgressInterval;
+  }
+}
+
+void Wait::let_time_pass(bool is_time_up) {
+  const Clock::time_point now = session_.scheduler.now();
+  // An operator that is still starting cannot have written a status yet.
+  if (std::ranges::any_of(all_, [](const Awaited* one) { return one->verdict.state == State::waiting; }))
+    last_waiting_at_ = now;
+  for (Awaited* awaited : all_) {
+    const Verdict& verdict = awaited->verdict;
+    if (verdict.state == State::likely_ready &&
+        (is_time_up || now >= awaited->state_since + kLikelyReadyGrace)) {
+      take(*awaited, Verdict());
+    } else if (verdict.state == State::silent &&
+               now >= std::max(awaited->state_since, last_waiting_at_) + kSilenceGrace) {
+      take(*awaited, ready_with_warning("taken for ready, although " + verdict.reason));
+    }
+  }
+}
+
+Task<> Wait::keep_inspecting() {
+  constexpr std::size_t kMostAtOnce = 8;
+  Clock::time_point due = session_.scheduler.now() + 8 * kTick;
+  while (!is_over()) {
+    co_await session_.client->sleep(kTick);
+    const Clock::time_point start = session_.scheduler.now();
+    if (start < due) continue;
+    const auto inspect_one = [this](std::size_t i) { return inspect(*all_[i]); };
+    co_await for_each_index(all_.size(), kMostAtOnce, inspect_one);
+    // With many workloads it must not keep the server busy.
+    due = start + std::max<Clock::duration>(kInspectionInterval, 4 * (session_.scheduler.now() - start));
+  }
+}
+
+Task<> Wait::inspect(Awaited& awaited) {
+  const std::shared_ptr<const JsonDocument> live = awaited.live;
+  if (!live || awaited.settled_at || is_over()) co_return;
+  if (is_claim(*awaited.target)) {
+    awaited.subject.binds_at_first_pod =
+        co_await inspector_.binds_at_first_pod(*awaited.target, live->root());
+    if (awaited.live) take(awaited, judge(awaited.subject, awaited.live->root()));
+    co_return;
+  }
+  Diagnosis diagnosis = co_await inspector_.diagnose_workload(*awaited.target, live->root(), false);
+  if (awaited.settled_at || session_.is_over()) co_return;
+  const Clock::time_point now = session_.scheduler.now();
+  const std::string before = awaited.explanation();
+  awaited.diagnosis = std::move(diagnosis);
+  if (awaited.explanation() != before) awaited.changed_at = now;
+  awaited.doomed_since =
+      awaited.diagnosis.is_doomed ? awaited.doomed_since.value_or(now) : std::optional<Clock::time_point>();
+  if (!options_.no_fail_fast && awaited.doomed_since && now >= *awaited.doomed_since + kDoomGrace)
+    take(awaited, failed(awaited.verdict.reason));
+}
+
+}  // namespace kfast::ready

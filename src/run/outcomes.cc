@@ -1,0 +1,155 @@
+#include "run/outcomes.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "run/advice.h"
+
+namespace kfast {
+namespace {
+
+std::string list_of_labels(const Targets& targets) {
+  constexpr std::size_t kMostNamed = 20;
+  std::vector<std::string> labels;
+  for (const Target* target : std::span(targets).first(std::min(targets.size(), kMostNamed)))
+    labels.push_back(target->label());
+  if (targets.size() > kMostNamed) labels.push_back(fmt::format("and {} more", targets.size() - kMostNamed));
+  return join(labels, ", ");
+}
+
+}  // namespace
+
+void Outcomes::add(const Target& target, std::vector<Finding> findings) {
+  std::vector<Finding>& known = entries_[target.index].findings;
+  std::erase_if(findings, [&](const Finding& one) {
+    return std::ranges::any_of(known, [&](const Finding& other) {
+      return one.message == other.message && one.field == other.field;
+    });
+  });
+  std::ranges::move(findings, std::back_inserter(known));
+}
+
+void Outcomes::add(const Target& target, Finding finding) {
+  add(target, std::vector<Finding>{std::move(finding)});
+}
+
+void Outcomes::add_server_warning(const Target* target, const std::string& text) {
+  if (!server_warnings_.insert(text).second) return;
+  if (target == nullptr) return report({.severity = Severity::warning, .message = shortened(text, 900)});
+  const ServerWarning warning = ServerWarning::of(text, target->may_be_secret());
+  const Finding finding = target->finding(Severity::warning, warning.message, "", warning.field);
+  const bool is_open =
+      target->index < entries_.size() && entries_[target->index].target == target && !is_done(*target);
+  is_open ? add(*target, finding) : report(finding);
+}
+
+void Outcomes::conclude(const Target& target, Outcome::Action action, std::string object) {
+  Entry& entry = entries_[target.index];
+  if (entry.action) return;
+  entry.action = action;
+  entry.object = std::move(object);
+  has_errors_ = has_errors_ || action == Outcome::Action::failed;
+  ++done_;
+  tell_what_is_known();
+  report_progress({}, done_, entries_.size());
+}
+
+void Outcomes::fail(const Target& target, Finding error) {
+  add(target, std::move(error));
+  conclude(target, Outcome::Action::failed);
+}
+
+void Outcomes::fail(const Target& target, const Refusal& refusal) {
+  if (refusal.kind != Refusal::Kind::abandoned) return fail(target, finding_for(target, refusal));
+  if (refusal.may_have_landed) note_unanswered(target);
+}
+
+Targets Outcomes::open_targets() const {
+  Targets open;
+  for (const Entry& entry : entries_) {
+    if (!entry.action) open.push_back(entry.target);
+  }
+  return open;
+}
+
+void Outcomes::tell_what_is_known() {
+  while (true) {
+    for (; !remarks_.empty() && remarks_.front().objects_before <= told_; remarks_ = remarks_.subspan(1))
+      report(remarks_.front().finding);
+    if (told_ == entries_.size() || !entries_[told_].action) return;
+    tell(entries_[told_++]);
+  }
+}
+
+void Outcomes::tell(Entry& entry) {
+  const Target& target = *entry.target;
+  const std::vector<Finding> findings = std::exchange(entry.findings, {});
+  for (const Finding& finding : findings) report(finding);
+  if (!observer_.on_outcome) return;
+  const Object* object = target.object;
+  Outcome outcome{
+      .action = entry.action.value_or(Outcome::Action::failed),
+      .location = object != nullptr ? object->location() : Location(),
+      .api_version = object != nullptr ? std::string(object->api_version) : target.resource->api_version(),
+      .kind = object != nullptr ? std::string(object->shown(object->kind)) : target.resource->kind,
+      .namespace_name = std::string(target.shown(target.namespace_name)),
+      .name = std::string(target.shown(target.name)),
+      .object = std::exchange(entry.object, {})};
+  if (outcome.action == Outcome::Action::failed) {
+    const auto error = std::ranges::find(findings, Severity::error, &Finding::severity);
+    outcome.error =
+        error != findings.end()
+            ? *error
+            : target.finding(Severity::error, entry.is_unanswered ? "the run ended before the server answered"
+                                                                  : "the run ended before its turn");
+  }
+  observer_.on_outcome(outcome);
+}
+
+void Outcomes::report(const Finding& finding) {
+  has_errors_ = has_errors_ || finding.severity == Severity::error;
+  has_warnings_ = has_warnings_ || finding.severity == Severity::warning;
+  if (observer_.on_finding) observer_.on_finding(finding);
+}
+
+void Outcomes::report_progress(std::vector<std::string> awaited, std::size_t done, std::size_t total) const {
+  if (observer_.on_progress) observer_.on_progress({done, total, std::move(awaited)});
+}
+
+bool Outcomes::has_found_fault() const {
+  const auto is_fault = [&](const Finding& finding) {
+    return finding.severity == Severity::error ||
+           (warnings_as_errors_ && finding.severity == Severity::warning);
+  };
+  return !has_succeeded() || std::ranges::any_of(remarks_, is_fault, &Batch::Remark::finding) ||
+         std::ranges::any_of(
+             entries_, [&](const Entry& entry) { return std::ranges::any_of(entry.findings, is_fault); });
+}
+
+void Outcomes::close(const std::optional<Error>& cause, bool was_cut_short, std::string_view participle) {
+  Targets left;
+  Targets doubtful;
+  for (Entry& entry : entries_) {
+    if (entry.action) continue;
+    (entry.is_unanswered ? doubtful : left).push_back(entry.target);
+    entry.action = Outcome::Action::failed;
+    has_errors_ = true;
+  }
+  tell_what_is_known();
+  if (!cause) return;
+  report({.message = cause->message});
+  // A run that was refused as a whole has said so.
+  const auto has_failed = [](const Entry& entry) { return entry.action == Outcome::Action::failed; };
+  if (!was_cut_short && std::ranges::all_of(entries_, has_failed)) return;
+  if (!left.empty()) {
+    report({.message = fmt::format("{} of {} not {}: {}", left.size(), counted(entries_.size(), "object"),
+                                   participle, list_of_labels(left)),
+            .hint = was_cut_short ? "running again finishes the job" : ""});
+  }
+  if (!doubtful.empty()) {
+    report({.message = fmt::format("{} may or may not have been {}: {}", counted(doubtful.size(), "object"),
+                                   participle, list_of_labels(doubtful))});
+  }
+}
+
+}  // namespace kfast

@@ -1,0 +1,208 @@
+#include "run/pruner.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "manifest/metadata.h"
+#include "merge/ownership.h"
+#include "run/advice.h"
+
+namespace kfast {
+namespace {
+
+// Outside an ApplySet only this counts. A Deployment's ReplicaSets inherit our mark, so alone it proves
+// nothing.
+bool has_client_side_marks(Value live) {
+  if (annotation(live, kLastApplied).exists()) return true;
+  Arena arena;
+  return annotation(live, kServerSideMark).exists() && applied_part(arena, live, kServerSideManager).exists();
+}
+
+Finding spared(const ObjectSummary& object, const Ruling& ruling) {
+  const Target target{
+      .resource = object.resource, .namespace_name = object.namespace_name, .name = object.name};
+  return target.finding(
+      Severity::warning, "not pruned, since " + ruling.reason,
+      ruling.objection == Ruling::Objection::not_applied ? "" : "delete it by name if it should go");
+}
+
+}  // namespace
+
+Task<Result<>> Pruner::open() {
+  if (!session_.manifests.unread_folders.empty()) {
+    session_.outcomes.report(
+        {.severity = Severity::warning,
+         .message = fmt::format("the manifests in {} are not read, so prune takes their objects for removed",
+                                shortened(join(session_.manifests.unread_folders, ", "), 600)),
+         .hint = "-R also reads the folders inside"});
+  }
+  if (options_.applyset.empty()) {
+    Result<PruneScope> scope = co_await plain_prune_scope(session_, options_);
+    if (scope) scope_ = std::move(*scope);
+    co_return scope ? Result<>() : pass_on(scope);
+  }
+  co_await session_.discovery->complete(session_.discovery->groups());
+  Result<ApplySet> set =
+      ApplySet::named(options_.applyset, session_.demanded_namespace(), session_.known.resources);
+  if (!set) co_return pass_on(set);
+  SetParent& parent = parent_.emplace(session_, std::move(*set));
+  if (Result<> opened = co_await parent.open(); !opened) co_return opened;
+  surveyor_.add_needed(parent.set().parent());
+  if (parent.live().exists()) surveyor_.note(parent.set().parent(), parent.live());
+  for (const Target* target : session_.outcomes.open_targets()) {
+    const Result<Value> member = parent.set().as_member(session_.arena, *target);
+    if (!member) co_return pass_on(member);
+    session_.targets[target->index].manifest = *member;
+    parent.set().include(in_input_, target->collection());
+  }
+  co_return Result<>();
+}
+
+std::string_view Pruner::set_id() const { return parent_ ? parent_->set().id() : std::string_view(); }
+
+Task<Answer<bool>> Pruner::announce() {
+  if (!parent_ || !sink_.writes()) co_return false;
+  co_return co_await parent_->update(in_input_);
+}
+
+tl::unexpected<Error> Pruner::parent_refused(const Refusal& refusal) const {
+  return refused("cannot write the ApplySet's parent", refusal, parent_ ? &parent_->set().parent() : nullptr);
+}
+
+Task<Result<>> Pruner::prune(const PlanSettings& settings) {
+  SetContents kept = in_input_;
+  std::set<std::string> unserved;
+  if (parent_) {
+    SetContents contents = parent_->contents();
+    contents.add(in_input_);
+    Result<PruneScope> scope = set_prune_scope(session_, parent_->set(), contents, unserved);
+    if (!scope) co_return pass_on(scope);
+    scope_ = std::move(*scope);
+    std::erase_if(unserved, [&](const std::string& kind) { return in_input_.kinds.contains(kind); });
+  }
+  Answer<std::vector<PruneCandidate>> candidates = co_await find_candidates(settings);
+  if (!candidates) co_return refused("nothing was pruned", candidates.error());
+  std::vector<ObjectSummary> objects;
+  for (const PruneCandidate& candidate : *candidates) objects.push_back(candidate.object);
+  const GuardRules rules{.orphans_dependents = options_.deletion.cascade == Deletion::Cascade::orphan};
+  std::vector<Ruling> rulings;
+  if (!objects.empty()) rulings = co_await surveyor_.rule_on(objects, rules);
+  if (session_.is_over()) co_return Result<>();
+  if (const Result<> whole = check_input_is_whole(); !whole && std::ranges::any_of(rulings, &Ruling::allows))
+    co_return whole;
+
+  PruneChanges changes(session_, options_.deletion);
+  Targets pruned;
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    if (rulings[i].allows()) {
+      pruned.push_back(&changes.add(std::move((*candidates)[i])));
+      continue;
+    }
+    session_.outcomes.report(spared(objects[i], rulings[i]));
+    // It stays a member, so that it goes once nothing speaks against that.
+    if (parent_ && rulings[i].objection != Ruling::Objection::not_applied)
+      parent_->set().include(kept, objects[i].collection());
+  }
+  warn_of_unselected(pruned);
+  const Graph graph = graph_for_delete(pruned);
+  co_await execute(session_, graph, changes, sink_);
+
+  const std::set<std::string> hidden = co_await find_hidden_kinds(session_, std::move(unserved));
+  if (!parent_ || !sink_.writes() || session_.is_over()) co_return Result<>();
+  if (!hidden.empty() || session_.outcomes.has_errors()) kept = parent_->contents();
+  co_return co_await settle(std::move(kept));
+}
+
+Task<Answer<std::vector<PruneCandidate>>> Pruner::find_candidates(const PlanSettings& settings) {
+  const bool keeps_objects = settings.keeps_after || settings.is_diff;
+  std::map<std::pair<std::size_t, std::string>, PruneCandidate> found;
+  const std::function<void(std::size_t, const Resource&, Value)> on_object =
+      [&](std::size_t number, const Resource& resource, Value live) {
+        const ObjectSummary object = ObjectSummary::of(resource, live);
+        if (surveyor_.is_needed(object)) {
+          listed_members_.insert(identity_of(object.collection(), object.name));
+        } else if (!object.uid.empty() && (parent_ || has_client_side_marks(live))) {
+          PruneCandidate candidate = PruneCandidate::of(resource, live, keeps_objects);
+          candidate.object.origin = origin_of(resource, live, settings.manager);
+          found.insert_or_assign({number, object.name}, std::move(candidate));
+        }
+      };
+  const Answer<bool> listed = co_await list_scope(session_, scope_, !keeps_objects, on_object);
+  if (!listed) co_return pass_on(listed);
+  std::vector<PruneCandidate> candidates;
+  for (auto& entry : found) {
+    // Some objects are served in two groups.
+    if (listed_uids_.insert(entry.second.object.uid).second) candidates.push_back(std::move(entry.second));
+  }
+  co_return candidates;
+}
+
+Result<> Pruner::check_input_is_whole() const {
+  if (std::ranges::none_of(session_.manifests.remarks, &Batch::Remark::hides_objects)) return {};
+  return fail("nothing was pruned, since a part of the input may not have been read; see the warning above");
+}
+
+void Pruner::warn_of_unselected(const Targets& pruned) {
+  if (pruned.empty()) return;
+  std::map<std::string, const Object*> unselected;
+  for (const Object& object : session_.manifests.unselected) {
+    const Resource* resource = session_.known.resources.find_preferred(object.group(), object.kind);
+    if (resource == nullptr) continue;
+    std::string_view namespace_name = object.namespace_name();
+    if (namespace_name.empty()) namespace_name = session_.default_namespace();
+    unselected[identity_of({resource, resource->is_namespaced ? namespace_name : ""}, object.name())] =
+        &object;
+  }
+  for (const Target* target : pruned) {
+    const auto found = unselected.find(identity_of(target->collection(), target->name));
+    if (found == unselected.end()) continue;
+    Target in_file = *target;
+    in_file.object = found->second;
+    session_.outcomes.add(
+        *target, in_file.finding(Severity::warning,
+                                 "it still stands here, and is pruned only because -l no longer matches it",
+                                 "check its labels"));
+  }
+}
+
+Task<Result<>> Pruner::settle(SetContents kept) {
+  kept.add(in_input_);
+  const SetContents searched = parent_->contents();
+  Answer<bool> has_forgotten = co_await parent_->update(kept, searched);
+  if (has_forgotten && *has_forgotten) {
+    // A run that found its kinds recorded already may have added members since they were listed.
+    SetContents added;
+    const std::function<void(std::size_t, const Resource&, Value)> on_object =
+        [&](std::size_t /*number*/, const Resource& resource, Value live) {
+          const Value metadata = live["metadata"];
+          if (!listed_uids_.contains(std::string(metadata["uid"].text())))
+            parent_->set().include(added, {&resource, metadata["namespace"].text()});
+        };
+    const Answer<bool> listed = co_await list_scope(session_, scope_, true, on_object);
+    if (!listed) added = searched;
+    added.remove(kept);
+    if (added != SetContents()) has_forgotten = co_await parent_->update(added);
+  }
+  if (!has_forgotten) co_return parent_refused(has_forgotten.error());
+  report_lost_members();
+  co_return Result<>();
+}
+
+void Pruner::report_lost_members() {
+  if (!parent_->was_changed_by_others()) return;
+  Targets lost;
+  for (const Target& target : session_.targets) {
+    // A Job or a Pod may have ended and been cleaned up.
+    if (target.manifest.exists() && !target.is("batch", "Job") && !target.is("", "Pod") &&
+        !listed_members_.contains(identity_of(target.collection(), target.name)))
+      lost.push_back(&target);
+  }
+  if (lost.empty()) return;
+  session_.outcomes.report(
+      {.message = fmt::format(
+           "another run changed the ApplySet meanwhile, and took {} of this input out of it, such as {}",
+           counted(lost.size(), "object"), lost[0]->label()),
+       .hint = "run again"});
+}
+
+}  // namespace kfast

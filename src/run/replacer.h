@@ -1,0 +1,47 @@
+#pragma once
+
+#include "plan/planner.h"
+#include "run/requests.h"
+#include "run/sink.h"
+#include "run/surveyor.h"
+
+namespace kfast {
+
+/// `--force`: deletes an object that cannot be patched, and creates it anew.
+class Replacer {
+ public:
+  struct Options {
+    WriteOptions write;
+    Deletion deletion;
+    std::chrono::milliseconds timeout{0};  ///< For the old object to go.
+    bool allows_data_loss = false;
+  };
+
+  Replacer(Session& session, Surveyor& surveyor, const PlanSettings& settings, const Options& options)
+      : session_(session), surveyor_(surveyor), settings_(settings), options_(options) {}
+
+  /// For a preview: a note that the object would be replaced, or the error with which the guard refuses.
+  Task<Finding> review(const Target& target);
+
+  /// `refusal` is that of the update. Without a receipt the target has failed, or the run is over, or someone
+  /// else has made the object anew and the change must be planned again.
+  Task<std::optional<Receipt>> replace(const Target& target, const Refusal& refusal, Attempts& attempts);
+
+ private:
+  Task<Ruling> ask_guard(const Target& target, Value old);
+  Task<Answer<JsonDocument>> send(const Target& target, const Change& change, bool is_dry_run);
+  Task<bool> wait_until_gone(const Target& target, std::string_view uid);
+  Task<Answer<JsonDocument>> create_for_sure(const Target& target, const Change& change);
+  Task<Answer<JsonDocument>> try_create(const Target& target, const Change& change, Tries& tries,
+                                        bool& is_in_doubt);
+  Task<> restore(const Target& target, Value old, const Refusal& refusal);
+  Task<> create_again(const Target& replaced, const Targets& taken_along);
+  [[nodiscard]] Change creation_of(const Target& target) const;
+
+  Session& session_;
+  Surveyor& surveyor_;
+  const PlanSettings& settings_;
+  Options options_;
+};
+
+}  // namespace kfast

@@ -1,0 +1,31 @@
+#include "run/server_sink.h"
+
+#include "run/server_side.h"
+
+namespace kfast {
+
+Task<Answer<Receipt>> ServerSink::send(const Target& target, Change& change, Tries& tries) {
+  Receipt receipt{.action = change.expected, .object = std::move(change.after)};
+  if (change.is_sent()) {
+    Response response;
+    if (change.action == Change::Action::server_side_apply) {
+      response = co_await apply_server_side(session_, target, change, options_);
+    } else {
+      response = co_await session_.write(target, request_for(target, change, options_), tries);
+    }
+    const bool is_new = response.status == 201;
+    receipt.is_second_copy = response.may_have_landed;
+    Answer<JsonDocument> answer = parse_answer(std::move(response));
+    if (!answer) co_return pass_on(answer);
+    receipt.answer = std::move(*answer);
+    if (change.action == Change::Action::remove) co_return receipt;
+    receipt.action = is_new ? Outcome::Action::created : Outcome::Action::applied;
+    if (keeps_objects_) receipt.object = receipt.answer.text();
+    if (!change.oversized && change.action == Change::Action::server_side_apply &&
+        receipt.answer["metadata"]["deletionTimestamp"].is_set())
+      session_.outcomes.add(target, target.finding(Severity::warning, "it is being deleted"));
+  }
+  co_return receipt;
+}
+
+}  // namespace kfast

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <optional>
+
+#include "cluster/discovery.h"
+#include "cluster/openapi.h"
+#include "manifest/reader.h"
+#include "run/caller.h"
+#include "run/outcomes.h"
+#include "run/retrier.h"
+#include "run/schema_loader.h"
+#include "run/write_log.h"
+#include "run/write_windows.h"
+#include "schema/known_kinds.h"
+
+namespace kfast {
+
+/// What every verb starts from: the input, read once; the cluster, reached once; and an event loop.
+class Session {
+ public:
+  struct Needs {
+    /// With no cluster configured, use the built-in schemas rather than fail.
+    bool may_be_offline = false;
+    bool schemas = false;
+    bool version = false;
+    AfterFault after_fault = AfterFault::stop_at_syntax_error;
+  };
+
+  explicit Session(Caller caller);
+
+  /// Connects and discovers while the input, if there is one, is being read.
+  Result<> open(const Input* input, const Needs& needs);
+
+  /// Adds the kinds that the input's CRDs define to the known ones.
+  void learn_crds();
+
+  /// Makes a target of each object in the input. One that has no address fails here, alone, unless its kind
+  /// is unknown and `settles_unknown_kind` gives it another outcome.
+  void resolve(const std::function<bool(const Target&)>& settles_unknown_kind = {});
+  /// For an object that stands in no file.
+  const Target& add_target(const Collection& collection, std::string_view name);
+
+  /// One try, through the window of the target's resource. Warnings go to its outcome.
+  Task<Response> write(const Target& target, Request request, Tries& tries);
+  Task<Response> write(const Target& target, Request request);
+  /// A repeatable request outside the executor, under the retry policy.
+  Task<Answer<JsonDocument>> write_until_final(const Target& target, Request request);
+  /// As in cluster/rest.h, under the retry policy.
+  Task<Answer<JsonDocument>> get(Collection collection, std::string_view name,
+                                 Clock::time_point deadline = Clock::time_point::max());
+  Task<Answer<std::string>> list(const Listing& listing, Situation situation);
+
+  /// Runs the event loop until the task has ended.
+  template <class T>
+  T run(Task<T> task) {
+    for (scheduler.run_ready(); !task.await_ready(); scheduler.run_ready()) client->wait_for_events();
+    return task.await_resume();
+  }
+
+  /// Closes the outcomes. `result` is the verb's own; `participle` is "applied" or "deleted".
+  RunSummary finish(const Result<>& result, std::string_view participle);
+
+  [[nodiscard]] bool is_over() const { return client && client->failure(); }
+  [[nodiscard]] std::size_t concurrency() const { return client ? client->concurrency() : 1; }
+  /// What `-n` gave, or empty.
+  [[nodiscard]] const std::string& demanded_namespace() const { return caller_.connection.namespace_name; }
+  [[nodiscard]] std::string_view default_namespace() const;
+  [[nodiscard]] const Observer& observer() const { return caller_.observer; }
+  /// A timeout of zero means none.
+  [[nodiscard]] Clock::time_point deadline_after(std::chrono::milliseconds timeout) const {
+    return timeout.count() > 0 ? scheduler.now() + timeout : Clock::time_point::max();
+  }
+
+  Scheduler scheduler;
+  Counters counters;
+  Manifests manifests;
+  Arena arena = Arena();  ///< For the edits that the run makes to manifests.
+  KnownKinds known;
+  std::deque<Target> targets;
+  Outcomes outcomes;
+  WriteLog log;
+  /// These four are empty when offline.
+  std::optional<Client> client;
+  std::optional<Discovery> discovery;
+  std::optional<OpenApi> openapi;
+  std::optional<Retrier> retrier;
+  SchemaLoader schemas;
+
+ private:
+  Result<> connect(bool stdin_is_free, const Needs& needs);
+  Task<Result<>> explore(const Needs& needs);
+
+  Caller caller_;
+  std::optional<WriteWindows> windows_;
+};
+
+}  // namespace kfast

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "plan/planner.h"
+#include "run/requests.h"
+#include "run/session.h"
+#include "run/sink.h"
+
+// What apply and diff share.
+namespace kfast {
+
+/// Fails for flags that contradict each other.
+Result<> check_options(const ApplyOptions& options);
+
+/// The result refers to `options`.
+WriteOptions write_options(const ApplyOptions& options);
+PlanSettings plan_settings(const ApplyOptions& options);
+
+/// Takes the session's input through the sink: plan, execute, wait, prune.
+Result<> apply_input(Session& session, const ApplyOptions& options, const PlanSettings& settings, Sink& sink);
+
+}  // namespace kfast
