@@ -23,8 +23,23 @@ bool may_copy_a_secret(std::string_view annotation) {
 
 }  // namespace
 
+SecretPlace::SecretPlace(Value manifest) {
+  for (const std::string_view map : {"labels", "annotations"}) {
+    for (const std::string_view key : {"data", "stringData"}) {
+      const Value value = manifest["metadata"][map][key];
+      has_slipped_data_ = has_slipped_data_ || (value.exists() && value.text().empty());
+    }
+  }
+}
+
+SecretPlace SecretPlace::as(Role role) const {
+  SecretPlace place = *this;
+  place.role_ = role;
+  return place;
+}
+
 SecretPlace SecretPlace::under(std::string_view key) const {
-  return SecretPlace(shows_key(key) ? role_under(key) : Role::hidden);
+  return as(shows_key(key) ? role_under(key) : Role::hidden);
 }
 
 SecretPlace::Role SecretPlace::role_under(std::string_view key) const {
@@ -37,7 +52,7 @@ SecretPlace::Role SecretPlace::role_under(std::string_view key) const {
     case metadata:
       if (is_one_of(key, {"name", "generateName", "namespace", "uid", "resourceVersion", "selfLink"}))
         return word;
-      if (is_one_of(key, {"creationTimestamp", "deletionTimestamp"})) return text;
+      if (is_one_of(key, {"creationTimestamp", "deletionTimestamp"})) return time;
       if (is_one_of(key, {"generation", "deletionGracePeriodSeconds"})) return number;
       if (is_one_of(key, {"ownerReferences", "managedFields"})) return records;
       return key == "labels"        ? labels
@@ -51,9 +66,9 @@ SecretPlace::Role SecretPlace::role_under(std::string_view key) const {
       if (is_one_of(key, {"controller", "blockOwnerDeletion"})) return flag;
       return key == "fieldsV1" ? field_set : hidden;
     case labels:
-      return word;
+      return has_slipped_data_ ? hidden : word;
     case annotations:
-      return key == kLastApplied ? hidden : annotation;
+      return key == kLastApplied || has_slipped_data_ ? hidden : annotation;
     case field_set:
       return field_set;
     default:
@@ -62,9 +77,7 @@ SecretPlace::Role SecretPlace::role_under(std::string_view key) const {
 }
 
 SecretPlace SecretPlace::item() const {
-  return SecretPlace(role_ == Role::words     ? Role::word
-                     : role_ == Role::records ? Role::record
-                                              : Role::hidden);
+  return as(role_ == Role::words ? Role::word : role_ == Role::records ? Role::record : Role::hidden);
 }
 
 bool SecretPlace::shows(Value value) const {
@@ -78,6 +91,9 @@ bool SecretPlace::shows(Value value) const {
       return value.is_string() && is_one_word(value.text());
     case text:
       return value.is_string();
+    case time:
+      return value.is_string() && contains(value.text(), ":") &&
+             value.text().find_first_not_of("0123456789-+:.TZ") == std::string_view::npos;
     case annotation:
       return value.is_string() && !may_copy_a_secret(value.text());
     case number:

@@ -13,6 +13,9 @@ class SecretPlace {
  public:
   /// The Secret as a whole.
   SecretPlace() = default;
+  /// The same, for one that was written as `manifest`. If its `data` has slipped among the labels or
+  /// annotations, their values are hidden.
+  explicit SecretPlace(Value manifest);
 
   [[nodiscard]] SecretPlace under(std::string_view key) const;
   [[nodiscard]] SecretPlace item() const;
@@ -37,15 +40,17 @@ class SecretPlace {
     field_set,
     word,
     text,
+    time,
     number,
     flag,
     hidden,
   };
 
-  explicit SecretPlace(Role role) : role_(role) {}
+  [[nodiscard]] SecretPlace as(Role role) const;
   [[nodiscard]] Role role_under(std::string_view key) const;
 
   Role role_ = Role::secret;
+  bool has_slipped_data_ = false;
 };
 
 }  // namespace kfast

@@ -35,8 +35,20 @@ void add_runs(std::string_view text, std::size_t least_size, Belongs belongs,
   }
 }
 
+// Programs that are given `scheme://user:password@host` often quote the password alone.
+void add_url_password(std::string_view text, std::vector<std::string>& spellings) {
+  const std::size_t scheme_end = text.find("://");
+  if (scheme_end == std::string_view::npos) return;
+  const std::string_view rest = text.substr(scheme_end + 3);
+  const std::size_t at_sign = rest.substr(0, rest.find_first_of(" \n")).rfind('@');
+  if (at_sign == std::string_view::npos) return;
+  const std::string_view password = cut(rest.substr(0, at_sign), ':').second;
+  if (!password.empty()) spellings.emplace_back(password);
+}
+
 void add_quotations(std::string_view text, std::vector<std::string>& spellings) {
   spellings.emplace_back(trim(text));
+  add_url_password(text, spellings);
   if (!std::ranges::all_of(text, is_plain_character))
     spellings.insert(spellings.end(), {json_escaped(text), json_escaped(json_escaped(text))});
   // Our own messages leave out the middle of a long text.
@@ -112,7 +124,7 @@ bool resembles_secret(Value object, std::string_view api_version, std::string_vi
 const SecretMask::Index& SecretMask::index() const {
   std::call_once(indexed_, [this] {
     SecretParts parts;
-    parts.add(secret_, {});
+    parts.add(secret_, SecretPlace(secret_));
     std::ranges::sort(parts.harmless_keys);
     std::vector<std::string> keys;
     for (const std::string_view key : parts.hidden_keys) {
@@ -126,6 +138,8 @@ const SecretMask::Index& SecretMask::index() const {
   });
   return index_;
 }
+
+std::string SecretMask::text(std::string_view text) const { return index().all.masked(text); }
 
 std::string SecretMask::message(std::string_view text) const {
   // What follows this is the server's dump of a value that has the wrong type.
@@ -146,12 +160,13 @@ std::string_view secret_name_or_mask(std::string_view name) {
   return SecretPlace().under("kind").shows(Value::of_string(name)) ? name : kMask;
 }
 
-std::pair<Value, Value> masked_secrets(Arena& arena, Value before, Value after) {
+std::pair<Value, Value> masked_secrets(Arena& arena, Value before, Value after, Value manifest) {
+  const SecretPlace whole(manifest);
   // Not the annotations themselves: the last-applied one quotes all the others.
   const SecretMask old_values(with(arena, before, "metadata", {}));
   const SecretMask new_values(with(arena, after, "metadata", {}));
-  return {DiffSide{arena, old_values, new_values, "*** (before)"}.masked(before, after, {}),
-          DiffSide{arena, new_values, old_values, "*** (after)"}.masked(after, before, {})};
+  return {DiffSide{arena, old_values, new_values, "*** (before)"}.masked(before, after, whole),
+          DiffSide{arena, new_values, old_values, "*** (after)"}.masked(after, before, whole)};
 }
 
 }  // namespace kfast

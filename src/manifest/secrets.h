@@ -24,6 +24,8 @@ class SecretMask {
   explicit SecretMask(Value secret) : secret_(secret) {}
 
   /// With `***` for each value, as written, in base64, decoded or escaped, and each key that may hold one.
+  [[nodiscard]] std::string text(std::string_view text) const;
+  /// The same for a refusal of the Secret itself, which also loses the server's dump of a value.
   [[nodiscard]] std::string message(std::string_view text) const;
   /// A field path, with `***` for such keys.
   [[nodiscard]] std::string path(std::string_view text) const;
@@ -51,6 +53,6 @@ std::string_view secret_name_or_mask(std::string_view name);
 
 /// Two versions of a Secret, either of which may be absent, fit to be shown in a diff. Valid key names and
 /// ordinary metadata stay. All else is `***`, or `*** (before)` and `*** (after)` if it changes.
-std::pair<Value, Value> masked_secrets(Arena& arena, Value before, Value after);
+std::pair<Value, Value> masked_secrets(Arena& arena, Value before, Value after, Value manifest = {});
 
 }  // namespace kfast

@@ -15,7 +15,7 @@ Reporter::Reporter(Session& session, Inspector& inspector) : session_(session), 
 }
 
 std::string Reporter::masked(std::string text) const {
-  for (const SecretMask& mask : masks_) text = mask.message(text);
+  for (const SecretMask& mask : masks_) text = mask.text(text);
   return text;
 }
 
@@ -54,7 +54,8 @@ Task<> Reporter::tell_failures(const std::vector<Awaited*>& all, bool has_timed_
   constexpr std::size_t kMostGroups = 4;
   std::vector<Awaited*> open;
   std::ranges::copy_if(all, std::back_inserter(open), [](const Awaited* one) { return !one->is_ready(); });
-  std::ranges::stable_partition(open, [](const Awaited* one) { return one->verdict.state == State::failed; });
+  std::stable_partition(open.begin(), open.end(),
+                        [](const Awaited* one) { return one->verdict.state == State::failed; });
   std::vector<std::string> logs(open.size());
   const auto look_at = [&](std::size_t i) { return look_closely(*open[i], logs[i]); };
   co_await for_each_index(std::min(open.size(), kMostLookedAt), session_.concurrency(), look_at);

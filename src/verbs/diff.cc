@@ -32,7 +32,7 @@ Comparison compare(DiffSink::Sides& json, bool shows_managed_fields) {
     for (Value* side : {&sides.first, &sides.second}) *side = without_managed_fields(arena, *side);
   }
   if (json.target->may_be_secret()) {
-    sides = masked_secrets(arena, sides.first, sides.second);
+    sides = masked_secrets(arena, sides.first, sides.second, json.target->manifest);
     if (!sides.first.exists()) sides.first = Value::null();
   }
   return {sides.first.exists() ? to_yaml(sides.first) : "",

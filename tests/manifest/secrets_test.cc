@@ -40,6 +40,21 @@ TEST(Secrets, ADiffShowsOnlyWhatIsKnownToBeHarmless) {
                  annotations: {owner: our team, copy: '***', map: '***'}}})"));
 }
 
+TEST(Secrets, ValuesThatSlippedAmongLabelsOrAnnotationsAreHidden) {
+  Trees yaml;
+  const Value written = yaml("{metadata: {labels: {stringData: null, password: hunter2}}}");
+  const Value stored = yaml("{metadata: {labels: {password: hunter2}, creationTimestamp: hunter3}}");
+  EXPECT_EQ(masked_secrets(yaml.arena, {}, stored, written).second,
+            yaml("{metadata: {labels: {password: '***'}, creationTimestamp: '***'}}"));
+  EXPECT_EQ(SecretMask(written).message("bad hunter2"), "bad ***");
+}
+
+TEST(Secrets, ThePasswordOfAUrlIsMaskedOnItsOwnAndOtherTextStays) {
+  Trees yaml;
+  const SecretMask mask(yaml("{stringData: {url: 'postgres://app:hunter2@db/shop'}}"));
+  EXPECT_EQ(mask.text("postgres refused hunter2, got &{28P01}"), "postgres refused ***, got &{28P01}");
+}
+
 TEST(Secrets, AMisspeltKindStillCounts) {
   Trees yaml;
   EXPECT_TRUE(resembles_secret({}, "v1", "secret"));
