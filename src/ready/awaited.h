@@ -24,6 +24,8 @@ struct Awaited {
   Clock::time_point changed_at;
   std::optional<Clock::time_point> settled_at;
   bool is_gone = false;
+  bool has_ended = false;         ///< A Job or Pod, which cannot change its state any more.
+  bool is_being_deleted = false;  ///< When this run saw it.
 
   /// The last state of a workload or claim that is not ready. Shared with the task that inspects it.
   std::shared_ptr<const JsonDocument> live;

@@ -49,7 +49,11 @@ Task<Diagnosis> Inspector::diagnose_workload(const Target& target, Value live, b
   if (!revisions_plural(kind).empty() && (is_thorough || std::ranges::any_of(pods, is_troubled)))
     revisions = co_await selected("apps", revisions_plural(kind));
   std::vector<Value> events;
-  if (is_thorough) {
+  // Only an event may tell whether the image is missing or the registry is down.
+  const auto cannot_pull = [](Value pod) {
+    return cause_of(pod, {}).value_or(PodCause()).type == PodCause::Type::image_pull;
+  };
+  if (is_thorough || std::ranges::any_of(pods, cannot_pull)) {
     Listing warnings = listing_near(target, "", "events");
     warnings.field_selector = "type=Warning";
     events = co_await list(arena, std::move(warnings));

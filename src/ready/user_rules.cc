@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "manifest/boundaries.h"
 #include "manifest/secrets.h"
+#include "manifest/text_stream.h"
 #include "value/yaml_reader.h"
 
 namespace kfast::ready {
@@ -51,8 +52,10 @@ Result<Expression> expression_at(const Source& source, Value holder, std::string
 
 }  // namespace
 
-Result<> RuleSet::add_file(std::string file, std::string text) {
-  const Source source({std::move(file), 1, 1}, std::move(text));
+Result<> RuleSet::add_file(std::string file, std::string bytes) {
+  Result<std::string> text = as_clean_text(std::move(bytes));
+  if (!text) return fail("{}: {}", file, text.error().message);
+  const Source source({std::move(file), 1, 1}, std::move(*text));
   const std::string_view all = source.text();
   Arena arena;
   bool has_document = false;

@@ -14,8 +14,8 @@ namespace kfast::ready {
 class RuleSet {
  public:
   /// Each YAML document is a list in the shape of Flux's `healthCheckExprs`, a map with that key, or a
-  /// Flux Kustomization. Nothing refers to `text` afterwards.
-  Result<> add_file(std::string file, std::string text);
+  /// Flux Kustomization. Nothing refers to `bytes` afterwards.
+  Result<> add_file(std::string file, std::string bytes);
 
   /// The rule for the kind, else that for its whole group, else null. As in Flux, versions do not count.
   [[nodiscard]] std::shared_ptr<const Rule> find(std::string_view group, std::string_view kind) const;

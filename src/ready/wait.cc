@@ -53,9 +53,16 @@ Result<> Wait::read_rules() {
 }
 
 void Wait::note(const Target& target, Value object, Outcome::Action action) {
-  const auto found = awaited_.find(target.object_index());
+  const std::size_t index = target.object_index();
+  const bool is_being_deleted = object["metadata"]["deletionTimestamp"].is_set();
+  if (is_being_deleted && options_.wait_ready && target.object != nullptr && !skipped_.contains(index) &&
+      !awaited_.contains(index))
+    all_.push_back(
+        &(awaited_[index] = {&target, {.resource = target.resource, .manifest = target.manifest}}));
+  const auto found = awaited_.find(index);
   if (found == awaited_.end()) return;
   Awaited& awaited = found->second;
+  awaited.is_being_deleted = is_being_deleted;
   awaited.subject.baseline = baseline_of(object, action == Outcome::Action::unchanged ? Write::none
                                                  : action == Outcome::Action::created ? Write::created
                                                                                       : Write::changed);
@@ -89,8 +96,11 @@ Task<> Wait::run() {
     entry_of(target).is_gone = true;
     take(entry_of(target), failed("it cannot be read: " + refusal.message));
   };
+  // What is ready stays watched, since it may fail again while others are awaited.
   watcher.is_settled = [&](const Target& target) {
-    return has_failure_ || entry_of(target).settled_at || entry_of(target).is_gone;
+    const Awaited& awaited = entry_of(target);
+    return has_failure_ || unsettled_ == 0 || awaited.is_gone ||
+           (awaited.settled_at && (awaited.has_ended || !awaited.is_ready()));
   };
   std::vector<Task<>> tasks;
   tasks.push_back(watch_targets(session_, targets, watcher));
@@ -117,7 +127,7 @@ Task<> Wait::load_schemas() {
     co_await session_.schemas.load(target);
     const KindSchema* schema = session_.schemas.find(target);
     awaited->subject.schema = schema == nullptr ? nullptr : schema->root;
-    if (!needs_wait(awaited->subject)) awaited->verdict = {};
+    if (!needs_wait(awaited->subject) && !awaited->is_being_deleted) awaited->verdict = {};
     if (const std::string_view failure = session_.schemas.failure_of(target);
         schema == nullptr && !failure.empty()) {
       session_.outcomes.report(target.finding(
@@ -141,6 +151,8 @@ void Wait::see(Awaited& awaited, Value live, bool is_gone) {
     return take(awaited, judge_deleted(awaited.subject, live));
   }
   Verdict verdict = judge(awaited.subject, live);
+  awaited.has_ended =
+      target.is("batch", "Job") || (target.is("", "Pod") && live["status"]["phase"].text() == "Succeeded");
   if (verdict.state != State::ready && (has_pods(*target.resource) || is_claim(target)))
     awaited.live =
         std::make_shared<JsonDocument>(JsonDocument::parse(to_json(live)).value_or(JsonDocument()));
@@ -156,7 +168,11 @@ Task<> Wait::find_end_of(Awaited& job) {
 }
 
 void Wait::take(Awaited& awaited, Verdict verdict) {
-  if (awaited.settled_at) return;
+  if (awaited.settled_at) {
+    if (!awaited.is_ready() || (verdict.state != State::waiting && verdict.state != State::failed)) return;
+    awaited.settled_at.reset();
+    ++unsettled_;
+  }
   const Clock::time_point now = session_.scheduler.now();
   if (verdict.state != awaited.verdict.state) awaited.state_since = now;
   if (verdict.reason != awaited.verdict.reason) awaited.changed_at = now;
@@ -169,6 +185,8 @@ void Wait::take(Awaited& awaited, Verdict verdict) {
   --unsettled_;
   if (!awaited.is_ready()) return;
   awaited.live.reset();
+  awaited.diagnosis = {};
+  awaited.doomed_since.reset();
   reporter_.tell_warning(awaited);
 }
 

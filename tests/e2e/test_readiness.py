@@ -174,6 +174,48 @@ def test_someone_elses_change_ends_the_wait(work, change, reason):
     assert reason in work.finish(run, status=1).stderr
 
 
+def test_what_was_ready_must_still_be_so_when_the_rest_is(live, kubelet):
+    live.write("in.yaml", deployment("web"), claim("never", storageClassName="none"))
+    run = live.start("apply", *WAIT, "--timeout=20s", "-f", "in.yaml")
+    assert any("1 of 2 done" in line for line in run.stderr)
+    live.plane.request("DELETE", live.path("deployments", "web", "apps/v1"))
+    live.finish(run, status=1)
+    assert readiness(live) == ["failed", "not-ready"]
+
+
+def test_object_that_is_being_deleted_is_not_ready_even_if_its_kind_has_no_rule(work):
+    held = config_map("held", {"finalizers": ["example.com/hold"]})
+    work.apply(held)
+    work.plane.request("DELETE", work.path("configmaps", "held"))
+    assert "will not become ready: it is being deleted" in work.apply(held, flags=WAIT, status=1).stderr
+
+
+def test_missing_image_that_only_an_event_tells_of_fails_early(work):
+    run = work.start(
+        "apply",
+        *WAIT,
+        "--timeout=45s",
+        "-f",
+        work.write("in.yaml", manifest("v1", "Pod", "web", spec=samples.pod_spec())),
+    )
+    assert run.stdout.readline() == "pod/web created\n"
+    state = {"waiting": {"reason": "ImagePullBackOff", "message": 'Back-off pulling image "app:1"'}}
+    container = {
+        "name": "app",
+        "image": "app:1",
+        "imageID": "",
+        "ready": False,
+        "restartCount": 0,
+        "state": state,
+    }
+    pod = work.get("pods", "web")["metadata"]
+    about = {"kind": "Pod", **{key: pod[key] for key in ("name", "namespace", "uid")}}
+    event = {"type": "Warning", "reason": "Failed", "message": 'Failed to pull image "app:1": not found'}
+    work.create("events", {"metadata": {"name": "pull"}, "involvedObject": about, **event})
+    work.patch("pods", "web/status", {"status": {"containerStatuses": [container]}})
+    assert "will not become ready" in work.finish(run, status=1).stderr
+
+
 def test_own_rules_decide_and_a_faulty_one_stops_the_run_before_any_write(work):
     group = f"{work.namespace}.example.com"
     rule = {"apiVersion": f"{group}/v1", "kind": "Widget", "current": "status.copied == spec.files"}

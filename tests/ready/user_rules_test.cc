@@ -40,6 +40,17 @@ spec: {interval: 1m, healthCheckExprs: [{apiVersion: v1, kind: Pod, current: 'tr
   EXPECT_EQ(rules.find("c.d", "One"), nullptr);
 }
 
+TEST(UserRules, ReadsAFileAsWindowsSavesIt) {
+  const std::string text = "---\r\n- apiVersion: v1\r\n  kind: Pod\r\n  current: >-\r\n    true\r\n";
+  std::string utf16 = "\xff\xfe";
+  for (const char c : text) utf16 += {c, '\0'};
+  for (const std::string& bytes : {text, "\xef\xbb\xbf" + text, utf16}) {
+    RuleSet rules;
+    ASSERT_TRUE(rules.add_file("r.yaml", bytes));
+    EXPECT_NE(rules.find("", "Pod"), nullptr);
+  }
+}
+
 TEST(UserRules, SaysWhereAFileIsFaulty) {
   const std::string head = "- apiVersion: a.b/v1\n  kind: One\n";
   EXPECT_EQ(error_of(head + "  curent: 'true'"), "r.yaml:3:3: unknown key \"curent\"; did you mean current?");
