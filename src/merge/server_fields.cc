@@ -45,21 +45,33 @@ Value without_null_quantities(Arena& arena, std::string_view field, Value value)
   return kept.build(arena).at_offset(value.offset());
 }
 
-// Follows the only keys that lead to a pod template. Absent if there is nothing to add.
-Value with_account_twice(Arena& arena, Value value, bool is_template = false) {
-  if (is_template) {
-    const Value name = value["spec"][kAccount];
-    const Value alias = value["spec"][kAccountAlias];
-    if (name.text().empty() == alias.text().empty()) return {};
-    return name.text().empty() ? with(arena, value, {"spec", kAccount}, alias)
-                               : with(arena, value, {"spec", kAccountAlias}, name);
-  }
+// The key that leads towards a pod template, or empty. `prefix` is "f:" in a set of managed fields.
+std::string_view key_to_template(Value value, std::string_view prefix = {}) {
   for (const std::string_view key : {"spec", "jobTemplate", "template"}) {
-    if (!value[key].is_map()) continue;
-    const Value inner = with_account_twice(arena, value[key], key == "template");
-    return inner.exists() ? with(arena, value, key, inner) : inner;
+    if (value[fmt::format("{}{}", prefix, key)].is_map()) return key;
   }
   return {};
+}
+
+Value pod_spec_of(Value value, std::string_view prefix = {}) {
+  const std::string_view key = key_to_template(value, prefix);
+  if (key.empty()) return {};
+  const Value inner = value[fmt::format("{}{}", prefix, key)];
+  return key == "template" ? inner[fmt::format("{}spec", prefix)] : pod_spec_of(inner, prefix);
+}
+
+// `object` must have a pod template.
+Value with_pod_spec_field(Arena& arena, Value object, std::string_view field, Value value) {
+  const std::string_view key = key_to_template(object);
+  if (key == "template") return with(arena, object, {key, "spec", field}, value);
+  return with(arena, object, key, with_pod_spec_field(arena, object[key], field, value));
+}
+
+// Of the two names for the account, the one that the manifest lacks if it has the other. Else empty.
+std::string_view missing_account_field(Value manifest) {
+  const Value spec = pod_spec_of(manifest);
+  if (spec[kAccount].text().empty() == spec[kAccountAlias].text().empty()) return {};
+  return spec[kAccount].text().empty() ? kAccount : kAccountAlias;
 }
 
 }  // namespace
@@ -100,8 +112,30 @@ Value for_server_side_apply(Arena& arena, Value manifest, const Resource& resour
     return manifest;
   if (is_aggregated_role(manifest)) return with(arena, manifest, "rules", {});
   manifest = without_null_quantities(arena, {}, manifest);
-  const Value doubled = with_account_twice(arena, manifest);
-  return doubled.exists() ? doubled : manifest;
+  const std::string_view missing = missing_account_field(manifest);
+  if (missing.empty()) return manifest;
+  return with_pod_spec_field(arena, manifest, missing,
+                             pod_spec_of(manifest)[missing == kAccount ? kAccountAlias : kAccount]);
+}
+
+Value without_added_account_field(Arena& arena, Value sent, Value manifest) {
+  const std::string_view added = missing_account_field(manifest);
+  if (added.empty() || !pod_spec_of(sent)[added].exists()) return {};
+  return with_pod_spec_field(arena, sent, added, {});
+}
+
+std::string_view account_left_behind(Value result, Value manifest) {
+  const std::string_view account = pod_spec_of(result)[kAccount].text();
+  const Value wanted = pod_spec_of(manifest);
+  if (account.empty() || !wanted.exists() || wanted[kAccount].is_set() || wanted[kAccountAlias].is_set())
+    return {};
+  const bool is_wanted_by_others =
+      std::ranges::any_of(result["metadata"]["managedFields"].items(), [](Value entry) {
+        const Value owned = pod_spec_of(entry["fieldsV1"], "f:");
+        return owned["f:serviceAccountName"].exists() ||
+               (entry["operation"].text() == "Apply" && owned["f:serviceAccount"].exists());
+      });
+  return is_wanted_by_others ? std::string_view() : account;
 }
 
 }  // namespace kfast

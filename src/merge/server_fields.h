@@ -21,4 +21,11 @@ Value with_both_account_fields(Arena& arena, Value patch, Value modified, Value 
 /// stored as 0, and a template's account under both names, so that both go when it leaves the manifest.
 Value for_server_side_apply(Arena& arena, Value manifest, const Resource& resource);
 
+/// `sent` without the second name of the account, which an earlier writer may own. Absent if none was added.
+Value without_added_account_field(Arena& arena, Value sent, Value manifest);
+
+/// The account that a template still has after a server-side apply, though the manifest names none and no
+/// other manager does. Mostly empty.
+std::string_view account_left_behind(Value result, Value manifest);
+
 }  // namespace kfast

@@ -6,6 +6,7 @@
 #include "manifest/metadata.h"
 #include "merge/ownership.h"
 #include "merge/plan.h"
+#include "merge/server_fields.h"
 #include "run/advice.h"
 #include "value/json_writer.h"
 
@@ -23,6 +24,22 @@ bool conflicts_only_with_client_side(const Response& response) {
   if (!response.has_status(409)) return false;
   const std::vector<std::string> managers = Refusal::of(response).managers;
   return !managers.empty() && std::ranges::count(managers, kClientSideManager) == std::ssize(managers);
+}
+
+// A field that the manifest does not have must not be the cause of a conflict.
+bool drop_added_account_field(const Target& target, Change& change) {
+  const Result<JsonDocument> sent = JsonDocument::parse(change.body);
+  Arena arena;
+  const Value plain = sent ? without_added_account_field(arena, sent->root(), target.manifest) : Value();
+  if (plain.exists()) change.body = to_json(plain);
+  return plain.exists();
+}
+
+std::string for_version(std::string patch, std::string_view resource_version) {
+  const JsonDocument parsed = JsonDocument::parse(std::move(patch)).value_or(JsonDocument());
+  Arena arena;
+  return to_json(
+      with(arena, parsed.root(), {"metadata", "resourceVersion"}, Value::of_string(resource_version)));
 }
 
 bool needs_plain_patch(const Target& target, const Change::Oversized& oversized, const Response& applied,
@@ -97,6 +114,8 @@ Task<Response> apply_server_side(Session& session, const Target& target, Change 
     Request request = handover_request(target, change.oversized->handover);
     Response handed_over = co_await session.write(target, std::move(request));
     if (!handed_over.ok()) co_return handed_over;
+    if (const Answer<JsonDocument> live = parse_answer(std::move(handed_over)))
+      change.preconditions.resource_version = (*live)["metadata"]["resourceVersion"].text();
   }
   Response response = co_await session.write(target, request_for(target, change, options));
   if ((change.oversized || options.manager == kServerSideManager) &&
@@ -104,11 +123,14 @@ Task<Response> apply_server_side(Session& session, const Target& target, Change 
     change.forces_conflicts = true;
     response = co_await session.write(target, request_for(target, change, options));
   }
+  if (response.has_status(409) && drop_added_account_field(target, change))
+    response = co_await session.write(target, request_for(target, change, options));
   if (change.oversized && needs_plain_patch(target, *change.oversized, response, options.is_dry_run)) {
-    const Change plain{.action = Change::Action::patch,
-                       .body = change.oversized->plain_patch,
-                       .patch_type = change.oversized->plain_patch_type,
-                       .oversized = Change::Oversized()};
+    const Change plain{
+        .action = Change::Action::patch,
+        .body = for_version(change.oversized->plain_patch, change.preconditions.resource_version),
+        .patch_type = change.oversized->plain_patch_type,
+        .oversized = Change::Oversized()};
     response = co_await session.write(target, request_for(target, plain, options));
     // Now it changes nothing, but records which fields are ours.
     if (response.ok() && !options.is_dry_run)

@@ -1,8 +1,27 @@
 #include "run/server_sink.h"
 
+#include "base/text.h"
+#include "merge/server_fields.h"
 #include "run/server_side.h"
 
 namespace kfast {
+namespace {
+
+void warn_after_server_side_apply(Outcomes& outcomes, const Target& target, Value result) {
+  if (result["metadata"]["deletionTimestamp"].is_set())
+    outcomes.add(target, target.finding(Severity::warning, "it is being deleted"));
+  // Without a read before the write, a remnant cannot be told from what a webhook has set.
+  const std::string_view account = target.makes_pods() ? account_left_behind(result, target.manifest) : "";
+  if (account.empty()) return;
+  outcomes.add(
+      target, target.finding(
+                  Severity::warning,
+                  fmt::format("its Pods still run as the ServiceAccount {}, which the manifest does not name",
+                              in_quotes(account)),
+                  "set serviceAccountName, to default if they need no other"));
+}
+
+}  // namespace
 
 Task<Answer<Receipt>> ServerSink::send(const Target& target, Change& change, Tries& tries) {
   Receipt receipt{.action = change.expected, .object = std::move(change.after)};
@@ -21,9 +40,8 @@ Task<Answer<Receipt>> ServerSink::send(const Target& target, Change& change, Tri
     if (change.action == Change::Action::remove) co_return receipt;
     receipt.action = is_new ? Outcome::Action::created : Outcome::Action::applied;
     if (keeps_objects_) receipt.object = receipt.answer.text();
-    if (!change.oversized && change.action == Change::Action::server_side_apply &&
-        receipt.answer["metadata"]["deletionTimestamp"].is_set())
-      session_.outcomes.add(target, target.finding(Severity::warning, "it is being deleted"));
+    if (!change.oversized && change.action == Change::Action::server_side_apply && !is_new)
+      warn_after_server_side_apply(session_.outcomes, target, receipt.answer.root());
   }
   co_return receipt;
 }

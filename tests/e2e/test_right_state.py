@@ -45,6 +45,19 @@ def test_removed_account_goes(work, flags, field):
         assert not {"serviceAccountName", "serviceAccount"} & set(pod_spec_of(live))
 
 
+def test_second_name_of_an_account_causes_no_conflict_and_does_not_stay_in_silence(work):
+    def web(account=None):
+        one = samples.deployment("web")
+        pod_spec_of(one).update({"serviceAccountName": account} if account else {})
+        return one
+
+    work.create("deployments", web("first"), api=APPS)
+    work.kubectl("apply", "--server-side", "--force-conflicts", "-f", work.write("in.yaml", web("second")))
+    assert work.apply(web("third"), flags=["--server-side"]).stderr == ""
+    assert pod_spec_of(work.get("deployments", "web", api=APPS))["serviceAccount"] == "third"
+    assert 'still run as the ServiceAccount "third"' in work.apply(web(), flags=["--server-side"]).stderr
+
+
 def test_either_or_fields_are_restored_after_a_hand_edit(work):
     source = {"configMapKeyRef": {"name": "settings", "key": "host"}}
     env = [{"name": "A", "valueFrom": source}, {"name": "B", "value": "plain"}]
