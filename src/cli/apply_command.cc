@@ -45,7 +45,7 @@ class ApplyCommand : public ClusterCommand {
                  {"ready-rules", 0, &to.ready_rules, "FILE", "Your own rules for --wait-ready, in CEL"},
                  {"no-fail-fast", 0, &to.no_fail_fast, "",
                   "Wait until the timeout even if a rollout looks doomed"},
-                 {"timeout", 0, &timeout_, "TIME", "For each wait; for readiness 5m by default"},
+                 {"timeout", 0, &timeout_, "TIME", "For each wait; for readiness and prune 5m by default"},
 
                  report_flag(),
                  {"openapi-patch", 0, &has_no_effect_, "",

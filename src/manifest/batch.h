@@ -32,6 +32,8 @@ struct Batch {
   /// Those that the selector left out.
   std::vector<Object> unselected;
   std::forward_list<SecretMask> masks;
+
+  [[nodiscard]] bool is_empty() const { return objects.empty() && unselected.empty() && remarks.empty(); }
 };
 
 /// Parses every document, flattens Lists, and keeps the objects that match. Goes on after a fault

@@ -1,5 +1,7 @@
 #include "manifest/reader.h"
 
+#include <set>
+
 #include "base/pipeline.h"
 
 namespace kfast {
@@ -37,6 +39,7 @@ Manifests read_manifests(ChunkReader& chunks, const Selector& selector, AfterFau
   using FileBatch = std::pair<std::size_t, Batch>;
   Manifests manifests;
   std::size_t abandoned_file = 0;
+  std::set<std::size_t> filled_files;
   const auto next = [&]() -> std::optional<FileChunk> {
     std::optional<Chunk> chunk = chunks.next();
     if (!chunk) return std::nullopt;
@@ -48,6 +51,7 @@ Manifests read_manifests(ChunkReader& chunks, const Selector& selector, AfterFau
   const auto keep = [&](FileBatch parsed) {
     auto& [file, batch] = parsed;
     if (file == abandoned_file) return;
+    if (!batch.is_empty()) filled_files.insert(file);
     for (Batch::Remark& remark : std::exchange(batch.remarks, {})) {
       if (ends_file(remark.damage, after_fault)) {
         if (remark.finding.location.line > 0) remark.finding.message += "; the rest of this file is skipped";
@@ -63,7 +67,8 @@ Manifests read_manifests(ChunkReader& chunks, const Selector& selector, AfterFau
     manifests.memory.push_back(std::move(batch));
   };
   Pipeline<FileChunk, FileBatch>(next, parse, keep).run();
-  for (const InputFile& file : chunks.files()) {
+  for (std::size_t number = 0; const InputFile& file : chunks.files()) {
+    if (!filled_files.contains(++number) && file.is_pipe) manifests.empty_pipes.push_back(file.name());
     if (file.kind == InputFile::Kind::unread_folder) manifests.unread_folders.push_back(file.path);
   }
   return manifests;

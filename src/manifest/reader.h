@@ -38,6 +38,8 @@ struct Manifests {
   std::vector<Batch> memory;
   /// Subfolders that hold manifests, and were not read since -R is missing.
   std::vector<std::string> unread_folders;
+  /// Pipes that held nothing, as after a failed render.
+  std::vector<std::string> empty_pipes;
   /// The objects that the selector left out.
   std::vector<Object> unselected;
 };

@@ -119,10 +119,24 @@ Graph graph_for_apply(const Targets& targets) {
   return graph_of(targets, places);
 }
 
+bool may_shape_others(const Target& target) {
+  if (target.is_custom()) return true;
+  const Rank rank = rank_of(target);
+  return rank != Rank::configuration && rank != Rank::other &&
+         target.resource->group != "rbac.authorization.k8s.io";
+}
+
 Graph graph_in_order(const Targets& targets) {
   Graph graph;
   for (const Target* target : targets) graph.add_stage({target});
   return graph;
+}
+
+std::array<Targets, 3> waves_for_delete(const Targets& targets) {
+  std::array<Targets, 3> waves;
+  for (const Target* target : targets)
+    waves[target->is_custom() ? 0 : target->resource->is_crd() ? 1 : 2].push_back(target);
+  return waves;
 }
 
 Graph graph_for_delete(const Targets& targets) {
@@ -132,12 +146,9 @@ Graph graph_for_delete(const Targets& targets) {
     if (resource.group == "rbac.authorization.k8s.io" || target->is("", "ServiceAccount")) {
       // Rights over a namespace's roles often come from a cluster role, and the user may be one of the
       // accounts.
-      places.emplace_back(3, resource.is_namespaced && !resource.group.empty() ? 0 : 1);
+      places.emplace_back(1, resource.is_namespaced && !resource.group.empty() ? 0 : 1);
     } else {
-      places.emplace_back(target->is_custom() ? 0
-                          : resource.is_crd() ? 1
-                                              : 2,
-                          -static_cast<int>(rank_of(*target)));
+      places.emplace_back(0, -static_cast<int>(rank_of(*target)));
     }
   }
   return graph_of(targets, places);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <vector>
 
@@ -35,11 +36,17 @@ class Graph {
 /// What others need comes first. Objects that judge later writes keep their place in the input.
 Graph graph_for_apply(const Targets& targets);
 
+/// Whether objects that are written without it could be stored otherwise, and not merely be refused.
+bool may_shape_others(const Target& target);
+
 /// One at a time, as written.
 Graph graph_in_order(const Targets& targets);
 
-/// Custom resources and then CRDs, while their operators still run; webhooks; the stages of apply in
-/// reverse; and last what gives the user the right to delete.
+/// Custom resources, CRDs, and the rest. The first two may need an operator among the rest to run their
+/// finalizers.
+std::array<Targets, 3> waves_for_delete(const Targets& targets);
+
+/// For one wave: webhooks, the stages of apply in reverse, and last what gives the user the right to delete.
 Graph graph_for_delete(const Targets& targets);
 
 }  // namespace kfast

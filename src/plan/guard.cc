@@ -32,6 +32,7 @@ class Dependents {
       if (object.resource->is("", "Endpoints"))
         endpoints_[{object.namespace_name, object.name}].push_back(&object);
       for (const std::string& owner : object.owners) by_owner_[owner].push_back(&object);
+      if (!object.tied_to.empty()) by_tie_[object.tied_to].push_back(&object);
     }
     if (orphans) {
       for (const ObjectSummary& object : deleted) by_owner_.erase(object.uid);
@@ -39,6 +40,9 @@ class Dependents {
     // An object stays if one of its owners does. So first find all that could go, with no owner staying.
     Summaries roots;
     for (const ObjectSummary& object : deleted) roots.push_back(&object);
+    for (const ObjectSummary& object : inventory.objects) {
+      if (object.is_going) roots.push_back(&object);
+    }
     const Summaries at_risk = closure(roots);
     for (const ObjectSummary& object : inventory.objects) staying_.insert(object.uid);
     for (const ObjectSummary* object : at_risk) staying_.erase(object->uid);
@@ -63,6 +67,7 @@ class Dependents {
     for (std::size_t next = 0; next < going.size();) {
       const ObjectSummary& object = *going[next++];
       std::ranges::for_each(contents_of(object), add);
+      if (!by_tie_.empty()) std::ranges::for_each(found_in(by_tie_, object.address()), add);
       for (const ObjectSummary* owned : found_in(by_owner_, std::string_view(object.uid))) {
         if (std::ranges::none_of(owned->owners, stays)) add(owned);
       }
@@ -83,6 +88,7 @@ class Dependents {
   std::map<std::string, Summaries> by_crd_;
   std::map<Address, Summaries> endpoints_;
   std::map<std::string_view, Summaries> by_owner_;
+  std::map<std::string, Summaries> by_tie_;
   std::set<std::string_view> staying_;
   Summaries none_;
 };
@@ -97,6 +103,7 @@ class Guard {
       return {Objection::not_applied, "it was never applied, but made by its owner"};
     if (root.origin == Origin::copied_annotation)
       return {Objection::not_applied, "its last-applied annotation is a copy that describes another object"};
+    if (root.origin == Origin::other_set) return {Objection::needed, "it is a member of an ApplySet"};
     const Summaries going = dependents_.closure({&root});
     Ruling ruling = protect_needed(root, going);
     if (!ruling.allows() || (replaces() && rules_.allows_data_loss)) return ruling;
@@ -178,6 +185,13 @@ class Guard {
 };
 
 }  // namespace
+
+std::vector<const ObjectSummary*> all_that_goes(std::span<const ObjectSummary> objects,
+                                                const Inventory& inventory, const GuardRules& rules) {
+  Summaries roots;
+  for (const ObjectSummary& object : objects) roots.push_back(&object);
+  return Dependents(objects, inventory, rules.orphans_dependents).closure(std::move(roots));
+}
 
 std::vector<Ruling> guard_deletes(std::span<const ObjectSummary> objects, const Inventory& inventory,
                                   const GuardRules& rules) {

@@ -33,8 +33,13 @@ struct Ruling {
   [[nodiscard]] bool allows() const { return objection == Objection::none; }
 };
 
+/// The objects, and then what would go with them: a Namespace's contents, a CRD's resources, what is tied to
+/// one, and what it owns.
+std::vector<const ObjectSummary*> all_that_goes(std::span<const ObjectSummary> objects,
+                                                const Inventory& inventory, const GuardRules& rules);
+
 /// A pure function that gives a ruling for each of the objects, which would be deleted together. It looks at
-/// all that would go with one: a Namespace's contents, a CRD's resources, and what it owns.
+/// all that would go with one.
 std::vector<Ruling> guard_deletes(std::span<const ObjectSummary> objects, const Inventory& inventory,
                                   const GuardRules& rules);
 

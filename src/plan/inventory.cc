@@ -46,7 +46,43 @@ bool was_annotated_by_others(Value live, std::string_view manager) {
   });
 }
 
+std::string address_of(std::string_view group_kind, std::string_view namespace_name, std::string_view name) {
+  return fmt::format("{}/{}/{}", group_kind, namespace_name, name);
+}
+
+// Controllers delete a token with its account, and a volume with its claim unless it is to be retained.
+std::string tie_of(const Resource& resource, Value live) {
+  const Value account = annotation(live, "kubernetes.io/service-account.name");
+  if (resource.is("", "Secret") && account.exists())
+    return address_of("ServiceAccount", live["metadata"]["namespace"].text(), account.text());
+  const Value claim = live["spec"]["claimRef"];
+  if (resource.is("", "PersistentVolume") && claim.is_set() &&
+      live["spec"]["persistentVolumeReclaimPolicy"].text() != "Retain")
+    return address_of("PersistentVolumeClaim", claim["namespace"].text(), claim["name"].text());
+  return "";
+}
+
+std::vector<std::string> owners_of(Value object) {
+  std::vector<std::string> uids;
+  for (const Value owner : object["metadata"]["ownerReferences"].items())
+    uids.emplace_back(owner["uid"].text());
+  return uids;
+}
+
 }  // namespace
+
+std::vector<std::string> owners_dropped_by(Value manifest, Value live) {
+  if (live["metadata"]["ownerReferences"].size() == 0) return {};
+  const Result<JsonDocument> before = JsonDocument::parse(std::string(annotation(live, kLastApplied).text()));
+  if (!before) return {};
+  std::vector<std::string> dropped = owners_of(before->root());
+  for (const std::string& kept : owners_of(manifest)) std::erase(dropped, kept);
+  return dropped;
+}
+
+std::string ObjectSummary::address() const {
+  return address_of(resource->group_kind(), namespace_name, name);
+}
 
 Origin origin_of(const Resource& resource, Value live, std::string_view manager) {
   if (was_applied_server_side(live, manager)) return Origin::applied;
@@ -63,8 +99,9 @@ ObjectSummary ObjectSummary::of(const Resource& resource, Value live) {
   const Value metadata = live["metadata"];
   ObjectSummary summary{&resource, std::string(metadata["namespace"].text()),
                         std::string(metadata["name"].text()), std::string(metadata["uid"].text())};
-  for (const Value owner : metadata["ownerReferences"].items())
-    summary.owners.emplace_back(owner["uid"].text());
+  summary.owners = owners_of(live);
+  summary.tied_to = tie_of(resource, live);
+  summary.is_going = metadata["deletionTimestamp"].is_set();
   summary.keep = keep_marks_of(live);
   summary.is_bound_claim =
       resource.is("", "PersistentVolumeClaim") &&

@@ -14,6 +14,7 @@ enum class Origin : std::uint8_t {
   unmarked,           ///< It has none: nobody applied it, and nothing owns it.
   made_by_owner,      ///< Never applied; whatever labels it has came from its owner.
   copied_annotation,  ///< Its last-applied annotation describes another object.
+  other_set,          ///< It was applied as a member of another ApplySet.
 };
 
 /// `manager` is this run's field manager.
@@ -26,8 +27,11 @@ struct ObjectSummary {
   std::string name;
   std::string uid;                  ///< Empty for an object of the input that does not exist yet.
   std::vector<std::string> owners;  ///< Their UIDs.
+  /// The `address` of an object that does not own it, but whose end is its end too. Mostly empty.
+  std::string tied_to;
   KeepMarks keep;
   bool is_bound_claim = false;
+  bool is_going = false;  ///< Its delete has begun, or the guard has allowed it.
   Origin origin = Origin::applied;
   /// The run needs it: it is in the input, or it is the ApplySet's parent.
   const Target* needed_as = nullptr;
@@ -36,7 +40,11 @@ struct ObjectSummary {
 
   [[nodiscard]] Collection collection() const { return {resource, namespace_name}; }
   [[nodiscard]] std::string label() const { return resource->kind + "/" + name; }
+  [[nodiscard]] std::string address() const;
 };
+
+/// The UIDs of the owners that a client-side apply of `manifest` takes off `live`.
+std::vector<std::string> owners_dropped_by(Value manifest, Value live);
 
 /// The objects that a delete could take along.
 struct Inventory {

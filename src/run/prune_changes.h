@@ -4,6 +4,7 @@
 
 #include "plan/inventory.h"
 #include "run/executor.h"
+#include "run/removals.h"
 
 namespace kfast {
 
@@ -20,16 +21,19 @@ struct PruneCandidate {
 /// The deletes of a prune. Each holds only for the object as the guard saw it.
 class PruneChanges final : public ChangeSource {
  public:
-  PruneChanges(Session& session, const Deletion& deletion) : session_(session), deletion_(deletion) {}
+  PruneChanges(Session& session, const Deletion& deletion, Removals& removals)
+      : session_(session), deletion_(deletion), removals_(removals) {}
 
   const Target& add(PruneCandidate candidate);
 
   Task<Answer<Change>> take(const Target& target, History& history) override;
+  void accept(const Target& target, const Receipt& receipt) override { removals_.note(target, receipt); }
   Task<> give_up(const Target& target, const Refusal& refusal) override;
 
  private:
   Session& session_;
   Deletion deletion_;
+  Removals& removals_;
   std::map<const Target*, PruneCandidate> candidates_;
 };
 

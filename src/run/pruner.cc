@@ -18,6 +18,8 @@ bool has_client_side_marks(Value live) {
   return annotation(live, kServerSideMark).exists() && applied_part(arena, live, kServerSideManager).exists();
 }
 
+std::string_view set_of(Value object) { return object["metadata"]["labels"][kPartOf].text(); }
+
 Finding spared(const ObjectSummary& object, const Ruling& ruling) {
   const Target target{
       .resource = object.resource, .namespace_name = object.namespace_name, .name = object.name};
@@ -91,7 +93,8 @@ Task<Result<>> Pruner::prune(const PlanSettings& settings) {
   if (const Result<> whole = check_input_is_whole(); !whole && std::ranges::any_of(rulings, &Ruling::allows))
     co_return whole;
 
-  PruneChanges changes(session_, options_.deletion);
+  Removals removals(session_, sink_);
+  PruneChanges changes(session_, options_.deletion, removals);
   Targets pruned;
   for (std::size_t i = 0; i < objects.size(); ++i) {
     if (rulings[i].allows()) {
@@ -104,8 +107,7 @@ Task<Result<>> Pruner::prune(const PlanSettings& settings) {
       parent_->set().include(kept, objects[i].collection());
   }
   warn_of_unselected(pruned);
-  const Graph graph = graph_for_delete(pruned);
-  co_await execute(session_, graph, changes, sink_);
+  if (Result<> removed = co_await remove(pruned, changes, removals); !removed) co_return removed;
 
   const std::set<std::string> hidden = co_await find_hidden_kinds(session_, std::move(unserved));
   if (!parent_ || !sink_.writes() || session_.is_over()) co_return Result<>();
@@ -113,8 +115,28 @@ Task<Result<>> Pruner::prune(const PlanSettings& settings) {
   co_return co_await settle(std::move(kept));
 }
 
+// It waits only where a workload, which may be the operator, is to go after custom resources.
+Task<Result<>> Pruner::remove(const Targets& pruned, PruneChanges& changes, Removals& removals) {
+  constexpr std::chrono::milliseconds kUsualTimeout = std::chrono::minutes(5);
+  const Clock::time_point deadline =
+      session_.deadline_after(options_.timeout.count() > 0 ? options_.timeout : kUsualTimeout);
+  const auto waves = waves_for_delete(pruned);
+  const bool waits = std::ranges::any_of(waves.back(), &Target::makes_pods);
+  for (const Targets& wave : waves) {
+    bool are_gone = true;
+    if (waits) are_gone = co_await removals.wait_until_gone(deadline);
+    if (!are_gone)
+      co_return fail("the rest was not pruned, since the finalizers of the custom resources may need it");
+    const Graph graph = graph_for_delete(wave);
+    co_await execute(session_, graph, changes, sink_);
+  }
+  co_return Result<>();
+}
+
 Task<Answer<std::vector<PruneCandidate>>> Pruner::find_candidates(const PlanSettings& settings) {
   const bool keeps_objects = settings.keeps_after || settings.is_diff;
+  std::set<std::string_view> own_sets = {"", set_id()};
+  for (const Target& target : session_.targets) own_sets.insert(set_of(target.manifest));
   std::map<std::pair<std::size_t, std::string>, PruneCandidate> found;
   const std::function<void(std::size_t, const Resource&, Value)> on_object =
       [&](std::size_t number, const Resource& resource, Value live) {
@@ -124,6 +146,8 @@ Task<Answer<std::vector<PruneCandidate>>> Pruner::find_candidates(const PlanSett
         } else if (!object.uid.empty() && (parent_ || has_client_side_marks(live))) {
           PruneCandidate candidate = PruneCandidate::of(resource, live, keeps_objects);
           candidate.object.origin = origin_of(resource, live, settings.manager);
+          if (candidate.object.origin == Origin::applied && !own_sets.contains(set_of(live)))
+            candidate.object.origin = Origin::other_set;
           found.insert_or_assign({number, object.name}, std::move(candidate));
         }
       };
@@ -138,30 +162,24 @@ Task<Answer<std::vector<PruneCandidate>>> Pruner::find_candidates(const PlanSett
 }
 
 Result<> Pruner::check_input_is_whole() const {
+  if (!session_.manifests.empty_pipes.empty()) {
+    return fail(
+        "nothing was pruned, since the pipe {} held no object; check whether the command that writes to it "
+        "failed",
+        session_.manifests.empty_pipes[0]);
+  }
   if (std::ranges::none_of(session_.manifests.remarks, &Batch::Remark::hides_objects)) return {};
   return fail("nothing was pruned, since a part of the input may not have been read; see the warning above");
 }
 
 void Pruner::warn_of_unselected(const Targets& pruned) {
-  if (pruned.empty()) return;
-  std::map<std::string, const Object*> unselected;
-  for (const Object& object : session_.manifests.unselected) {
-    const Resource* resource = session_.known.resources.find_preferred(object.group(), object.kind);
-    if (resource == nullptr) continue;
-    std::string_view namespace_name = object.namespace_name();
-    if (namespace_name.empty()) namespace_name = session_.default_namespace();
-    unselected[identity_of({resource, resource->is_namespaced ? namespace_name : ""}, object.name())] =
-        &object;
-  }
   for (const Target* target : pruned) {
-    const auto found = unselected.find(identity_of(target->collection(), target->name));
-    if (found == unselected.end()) continue;
-    Target in_file = *target;
-    in_file.object = found->second;
+    const Target* in_file = surveyor_.unselected(target->collection(), target->name);
+    if (in_file == nullptr) continue;
     session_.outcomes.add(
-        *target, in_file.finding(Severity::warning,
-                                 "it still stands here, and is pruned only because -l no longer matches it",
-                                 "check its labels"));
+        *target, in_file->finding(Severity::warning,
+                                  "it still stands here, and is pruned only because -l no longer matches it",
+                                  "check its labels"));
   }
 }
 

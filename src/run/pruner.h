@@ -29,6 +29,7 @@ class Pruner {
 
  private:
   Task<Answer<std::vector<PruneCandidate>>> find_candidates(const PlanSettings& settings);
+  Task<Result<>> remove(const Targets& pruned, PruneChanges& changes, Removals& removals);
   [[nodiscard]] Result<> check_input_is_whole() const;
   void warn_of_unselected(const Targets& pruned);
   Task<Result<>> settle(SetContents kept);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <deque>
 #include <map>
+#include <set>
 #include <span>
 
 #include "plan/guard.h"
@@ -19,15 +21,20 @@ class Surveyor {
   void add_needed(const Target& target) { other_needed_.push_back(&target); }
   [[nodiscard]] bool is_needed(const ObjectSummary& object);
 
+  /// Where the input has an object that its selector leaves out; null if it has none such.
+  [[nodiscard]] const Target* unselected(const Collection& collection, std::string_view name) const;
+
   /// The guard's rulings. It sends no request if the run's own knowledge spares all of the objects.
   Task<std::vector<Ruling>> rule_on(std::span<const ObjectSummary> objects, GuardRules rules);
 
  private:
-  /// The namespaced kinds of one namespace or of all, or the cluster-scoped kinds.
   struct Scope {
-    bool is_namespaced = true;
-    std::string namespace_name;
+    enum class Kinds : std::uint8_t { namespaced, cluster_scoped, volumes };
 
+    Kinds kinds = Kinds::namespaced;
+    std::string namespace_name;  ///< Empty for all.
+
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison with 0.
     auto operator<=>(const Scope&) const = default;
   };
 
@@ -37,14 +44,23 @@ class Surveyor {
   };
 
   void index_needed();
-  [[nodiscard]] Inventory with_needed(Inventory inventory);
-  Task<Inventory> survey(std::span<const ObjectSummary> objects);
+  void index_unselected();
+  [[nodiscard]] Inventory with_needed(Inventory inventory, const GuardRules& rules);
+  void mark_going_and_unselected(Inventory& inventory, std::span<const ObjectSummary> objects,
+                                 const GuardRules& rules) const;
+  [[nodiscard]] static std::set<Scope> scopes_for(std::span<const ObjectSummary* const> objects);
+  Task<Inventory> survey(std::span<const ObjectSummary> objects, GuardRules rules);
+  Task<Inventory> list_scopes(const std::set<Scope>& scopes, bool is_essential);
   Task<> list_scope(const Scope& scope, bool is_essential);
   Task<> list_into(Inventory& inventory, Collection collection, bool is_essential);
 
   Session& session_;
   std::map<const Target*, ObjectSummary> seen_;
+  std::map<const Target*, std::vector<std::string>> dropped_owners_;  // Those that a preview has not removed.
   Targets other_needed_;
+  std::deque<Target> unselected_targets_;
+  std::map<std::string, const Target*> unselected_;  // By identity.
+  std::set<std::string> allowed_uids_;
   std::map<std::string, const Target*> needed_;  // By identity and by UID.
   std::map<Scope, Survey> surveys_;
   bool is_surveying_ = false;

@@ -26,8 +26,7 @@ class BatchJudge {
   Verdicts run(const Batch& batch) {
     Verdicts verdicts{options_.warnings_as_errors, options_.every_verdict};
     verdicts.add_all(batch.objects, batch.remarks, std::bind_front(&BatchJudge::judge, this));
-    if (!batch.objects.empty() || !batch.unselected.empty() || !batch.remarks.empty())
-      verdicts.file = batch.source->file();
+    if (!batch.is_empty()) verdicts.file = batch.source->file();
     return verdicts;
   }
 

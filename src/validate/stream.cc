@@ -50,9 +50,9 @@ class StreamValidation {
     for (const InputFile& file : chunks.files()) {
       if (file.is_pipe) empty_pipes_.insert(file.name());
     }
-    Pipeline<Chunk, Glance>([&] { return next_readable(chunks); },
-                            [this](Chunk chunk) { return glance_at(std::move(chunk)); },
-                            [this](Glance glance) { settle(glance); })
+    Pipeline<Chunk, ReadChunk>([&] { return next_readable(chunks); },
+                               [this](Chunk chunk) { return read_chunk(std::move(chunk)); },
+                               [this](ReadChunk read) { deliver_or_spool(read); })
         .run();
     for (const Value crd : crds_) known_.add_crd(crd);
     if (summary_.error.empty()) {
@@ -70,8 +70,8 @@ class StreamValidation {
   }
 
  private:
-  // The first look at a chunk.
-  struct Glance {
+  // A chunk after the first pass, which judges built-in kinds and collects CRDs.
+  struct ReadChunk {
     Chunk chunk;  // Without its text if that went to the batch.
     Batch batch;
     std::optional<Verdicts> judged;
@@ -85,23 +85,22 @@ class StreamValidation {
     return chunk;
   }
 
-  Glance glance_at(Chunk chunk) {
+  ReadChunk read_chunk(Chunk chunk) {
     if (is_spooling_ && !contains(chunk.text, "CustomResourceDefinition")) return {std::move(chunk)};
-    Glance glance{{chunk.start, {}, chunk.is_json, chunk.failure, chunk.is_linked_folder}};
-    glance.batch = parse_chunk(std::move(chunk), selector_);
-    if (!is_spooling_) glance.judged = judge_builtin_batch(glance.batch, known_, options_);
-    return glance;
+    ReadChunk read{{chunk.start, {}, chunk.is_json, chunk.failure, chunk.is_linked_folder}};
+    read.batch = parse_chunk(std::move(chunk), selector_);
+    if (!is_spooling_) read.judged = judge_builtin_batch(read.batch, known_, options_);
+    return read;
   }
 
-  void settle(const Glance& glance) {
-    for (const Object& object : glance.batch.objects) {
+  void deliver_or_spool(const ReadChunk& read) {
+    for (const Object& object : read.batch.objects) {
       if (object.is_crd()) crds_.push_back(deep_copy(crd_memory_, object.root));
     }
-    if (!glance.judged) is_spooling_ = true;
-    if (!is_spooling_) return deliver(*glance.judged);
-    const Chunk& chunk = glance.chunk;
-    const auto pushed =
-        push_chunk(spool_, chunk, glance.batch.source ? glance.batch.source->text() : chunk.text);
+    if (!read.judged) is_spooling_ = true;
+    if (!is_spooling_) return deliver(*read.judged);
+    const Chunk& chunk = read.chunk;
+    const auto pushed = push_chunk(spool_, chunk, read.batch.source ? read.batch.source->text() : chunk.text);
     if (!pushed) summary_.error = pushed.error().message;
   }
 

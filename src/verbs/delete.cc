@@ -40,24 +40,20 @@ bool is_confirmed(Session& session, const DeleteOptions& options) {
   return false;
 }
 
-// Custom resources, and then those that go with a CRD, may need their operator to run their finalizers.
 Task<Result<>> delete_targets(Session& session, const DeleteOptions& options, Sink& sink) {
   const Clock::time_point deadline = session.deadline_after(options.timeout);
-  DeleteChanges changes(session, options.deletion, options.ignores_missing, sink);
-  std::array<Targets, 3> waves;
-  for (const Target* target : session.outcomes.open_targets())
-    waves[target->is_custom() ? 0 : target->resource->is_crd() ? 1 : 2].push_back(target);
-  for (const Targets& wave : waves) {
+  Removals removals(session, sink);
+  DeleteChanges changes(session, options.deletion, options.ignores_missing, sink, removals);
+  for (const Targets& wave : waves_for_delete(session.outcomes.open_targets())) {
     const Graph graph = graph_for_delete(wave);
     co_await execute(session, graph, changes, sink);
     const bool is_last = session.outcomes.open_targets().empty();
     if (!options.waits || (is_last && session.outcomes.has_errors())) continue;
-    const bool are_gone = co_await changes.wait_until_gone(deadline);
+    const bool are_gone = co_await removals.wait_until_gone(deadline);
     if (!are_gone && !is_last) {
       co_return fail(
-          "the rest was left in place, since the finalizers of the custom resources may need it; delete "
-          "again "
-          "once they are gone");
+          "the rest was left in place, since the finalizers of the custom resources may need it; "
+          "delete again once they are gone");
     }
   }
   co_return Result<>();

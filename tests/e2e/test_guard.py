@@ -71,6 +71,97 @@ def test_prune_spares_a_namespace_with_a_kept_object_that_is_no_member(work):
     assert "it would take along ConfigMap/kept, which is marked to keep" in done.stderr
 
 
+@pytest.mark.parametrize(("policy", "word"), [("Delete", []), ("Retain", ["pruned"])])
+@pytest.mark.parametrize("is_in_input", [True, False])
+def test_prune_spares_a_claim_whose_volume_is_wanted_and_would_go_with_it(work, policy, word, is_in_input):
+    spec = {
+        "capacity": {"storage": "1Gi"},
+        "accessModes": ["ReadWriteOnce"],
+        "csi": {"driver": "disks.example.com", "volumeHandle": "disk"},
+        "persistentVolumeReclaimPolicy": policy,
+        "claimRef": {"namespace": work.namespace, "name": "data"},
+    }
+    volume = manifest("v1", "PersistentVolume", work.namespace, {} if is_in_input else KEEP, spec=spec)
+    work.apply(volume)
+    staying = volume if is_in_input else config_map("a")
+    work.apply(staying, claim("data", volumeName=work.namespace), flags=as_set(work))
+    done = work.apply(staying, flags=as_set(work))
+    assert words(done)[1:] == word and ("would take along PersistentVolume/" in done.stderr) == (not word)
+
+
+def test_prune_spares_an_account_whose_token_is_in_the_input(work):
+    token = samples.secret("token", {"annotations": {"kubernetes.io/service-account.name": "robot"}})
+    token["type"] = "kubernetes.io/service-account-token"
+    work.apply(token, manifest("v1", "ServiceAccount", "robot"), flags=as_set(work))
+    assert "it would take along Secret/token" in work.apply(token, flags=as_set(work)).stderr
+    assert "robot" in work.names("serviceaccounts")
+
+
+def test_prune_spares_a_namespace_with_an_object_that_the_selector_leaves_out(work):
+    mine = {"labels": {"part": work.namespace}}
+    objects = config_map("selected", {"namespace": "default", **mine}), config_map("left-out")
+    work.apply(manifest("v1", "Namespace", work.namespace, mine), *objects)
+    done = work.apply(*objects, flags=["--prune", f"-l=part={work.namespace}"])
+    assert "it would take along ConfigMap/left-out, which is in the input" in done.stderr
+
+
+def test_prune_looks_into_a_namespace_that_a_pruned_one_owns(work):
+    parent, child = (f"{work.namespace}-{name}" for name in ("parent", "child"))
+    work.apply(config_map("a"), manifest("v1", "Namespace", parent), flags=as_set(work))
+    owner = work.plane.request("GET", f"/api/v1/namespaces/{parent}")[1]
+    kept = config_map("kept", {"namespace": child, **KEEP})
+    work.apply(manifest("v1", "Namespace", child, owned_by(owner)), kept)
+    assert "it would take along ConfigMap/kept" in work.apply(config_map("a"), flags=as_set(work)).stderr
+
+
+def test_preview_knows_that_the_input_lets_go_of_an_owner(work):
+    work.apply(config_map("owner"), flags=as_set(work))
+    owned = config_map("owned", owned_by(work.get("configmaps", "owner")))
+    work.apply(config_map("owner"), owned, flags=as_set(work))
+    for mode in ("client", "server", "none"):
+        assert (
+            "owner pruned"
+            in work.apply(config_map("owned"), flags=[*as_set(work), f"--dry-run={mode}"]).stdout
+        )
+
+
+def test_prune_by_label_spares_the_members_of_a_set(work):
+    mine = {"labels": {"part": work.namespace}}
+    work.apply(config_map("member", mine), flags=as_set(work))
+    done = work.apply(config_map("other", mine), flags=["--prune", f"-l=part={work.namespace}"])
+    assert "ConfigMap/member: not pruned, since it is a member of an ApplySet" in done.stderr
+    assert words(done) == ["created"]
+
+
+def test_prune_leaves_the_operator_until_the_finalizers_of_its_resources_have_run(work):
+    group = f"{work.namespace}.example.com"
+    held = widget(group, "one", {"finalizers": ["example.com/clean-up"]})
+    work.apply(config_map("a"), widget_crd(group), held, deployment("operator"), flags=as_set(work))
+    done = work.apply(config_map("a"), flags=[*as_set(work), "--timeout=500ms"], status=1)
+    assert "example.com/clean-up" in done.stderr and work.names("deployments", api="apps/v1") == ["operator"]
+    work.patch("widgets", "one", {"metadata": {"finalizers": None}}, api=f"{group}/v1")
+    work.apply(config_map("a"), flags=as_set(work))
+    assert work.names("deployments", api="apps/v1") == []
+
+
+def test_prune_does_not_trust_an_empty_pipe_beside_a_file(work):
+    work.apply(config_map("a"), flags=[*as_set(work), "-f", "-"], stdin=json.dumps(config_map("rendered")))
+    done = work.apply(config_map("a"), flags=[*as_set(work), "-f", "-"], stdin="", status=1)
+    assert "the pipe STDIN held no object" in done.stderr and "rendered" in work.names("configmaps")
+
+
+def test_force_does_not_replace_all_owners_of_a_claim_one_by_one(work):
+    names = ["one", "two"]
+    work.apply(*[frozen_map(name, "old") for name in names])
+    owners = [
+        {**owned_by(work.get("configmaps", name))["ownerReferences"][0], "controller": False}
+        for name in names
+    ]
+    work.create("persistentvolumeclaims", claim("data", {"ownerReferences": owners}, volumeName="disk"))
+    done = work.apply(*[frozen_map(name, "new") for name in names], flags=["--force"], status=1)
+    assert words(done) == ["configured"] and "would take along PersistentVolumeClaim/data" in done.stderr
+
+
 @pytest.mark.parametrize("copied", [["labels"], ["labels", "annotations"]])
 def test_prune_spares_what_an_operator_made_with_its_owners_marks(work, copied):
     work.apply(config_map("owner"), flags=as_set(work))

@@ -20,7 +20,10 @@ TEST(Graph, WhatOthersNeedComesFirstAndGoesLast) {
   const Targets targets = make.named(
       "Widget/a Deployment/a Widget/b Service/a Role/a Namespace/a ConfigMap/a CustomResourceDefinition/a");
   EXPECT_EQ(stages_of(graph_for_apply(targets)), "57 4 36 0 12");
-  EXPECT_EQ(stages_of(graph_for_delete(targets)), "02 7 1 36 5 4");
+  const auto waves = waves_for_delete(targets);
+  EXPECT_EQ(stages_of(graph_for_delete(waves[0])), "02");
+  EXPECT_EQ(stages_of(graph_for_delete(waves[1])), "7");
+  EXPECT_EQ(stages_of(graph_for_delete(waves[2])), "1 36 5 4");
   EXPECT_EQ(stages_of(graph_in_order(targets)), "0 1 2 3 4 5 6 7");
 }
 
