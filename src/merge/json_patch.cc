@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/text.h"
@@ -9,6 +10,13 @@
 
 namespace kfast {
 namespace {
+
+// The server's handler crashes on a test of such a value.
+bool has_null_item(Value value) {
+  return std::ranges::any_of(value.items(),
+                             [](Value item) { return item.is_null() || has_null_item(item); }) ||
+         std::ranges::any_of(value.members(), has_null_item, &Member::value);
+}
 
 class JsonPatchBuilder {
  public:
@@ -20,7 +28,7 @@ class JsonPatchBuilder {
     replace_all(escaped, "~", "~0");
     replace_all(escaped, "/", "~1");
     const std::string_view path = arena_.copy(fmt::format("{}/{}", parent, escaped));
-    add("test", path, live.exists() ? live : Value::null());
+    if (!has_null_item(live)) add("test", path, live.exists() ? live : Value::null());
     if (live != result) add(result.exists() ? "add" : "remove", path, result);
   }
 
@@ -53,6 +61,8 @@ Value json_patch_ignoring_status(Arena& arena, Value live, Value result) {
       patch.test_and_set("", key, live[key], result[key]);
   }
   const Value before = live["metadata"];
+  if (has_null_item(live))
+    patch.test_and_set("/metadata", "generation", before["generation"], before["generation"]);
   const Value after = result["metadata"];
   std::set<std::string_view> keys = keys_of_either(before, after);
   keys.insert({"labels", "annotations"});

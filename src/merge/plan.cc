@@ -199,14 +199,15 @@ class Planner {
     return std::move(plan_);
   }
 
-  // Client-side apply removes what has left the manifest, whoever else wrote it. So must its stand-in.
+  // Client-side apply removes what has left the manifest, whoever else wrote it. So must the apply in its
+  // place.
   Value after_handover(Value original, Value manifest) {
     const Value demanded = manifest["metadata"]["resourceVersion"];
     if (!demanded.text().empty() && demanded != live_["metadata"]["resourceVersion"]) return manifest;
     plan_.handover = handover_patch(live_, kServerSideManager, original, plan_.result);
     if (plan_.action == Plan::Action::patch) {
-      plan_.stand_in = with_annotation(arena_, plan_.body, kLastApplied, Value::null());
-      plan_.stand_in_type = plan_.patch_type;
+      plan_.plain_patch = with_annotation(arena_, plan_.body, kLastApplied, Value::null());
+      plan_.plain_patch_type = plan_.patch_type;
     }
     if (plan_.handover.empty()) return manifest;
     // The handover holds only for this version, and makes a new one.

@@ -37,9 +37,9 @@ struct Plan {
   bool is_oversized = false;
   /// For such an object: the patch of its `managedFields` to send first, or empty.
   std::string handover;
-  /// A plain patch, of `stand_in_type`, with the effect that the two should have.
-  Value stand_in;
-  std::string_view stand_in_type;
+  /// A plain patch, of `plain_patch_type`, with the effect that the two should have.
+  Value plain_patch;
+  std::string_view plain_patch_type;
   /// The live object has no last-applied annotation, so nothing can be removed from it.
   bool is_adopted = false;
   std::vector<std::string> warnings;

@@ -109,8 +109,8 @@ class ChangePlanner {
     if (plan.is_oversized) change_.oversized.emplace();
     if (!change_.is_sent()) return;
     if (plan.is_oversized) {
-      change_.oversized = {plan.handover, plan.stand_in.exists() ? to_json(plan.stand_in) : "",
-                           plan.stand_in_type};
+      change_.oversized = {plan.handover, plan.plain_patch.exists() ? to_json(plan.plain_patch) : "",
+                           plan.plain_patch_type};
     }
     change_.patch_type = plan.patch_type;
     Value body = plan.body;

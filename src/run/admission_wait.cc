@@ -162,7 +162,7 @@ Task<> AdmissionWait::wait_for_defaults(const Target& workload) {
   for (int round = 0; session_.scheduler.now() < defaults.written_at + kCacheLag; ++round) {
     Answer<JsonDocument> shown = tl::unexpected(Refusal());
     if (pod.resource != nullptr && !create.body.empty())
-      shown = parse_answer(co_await session_.client->send(request_for(pod, create, options)));
+      shown = parse_answer(co_await session_.probe(pod, request_for(pod, create, options)));
     // The user may lack the right to create Pods, or a policy may refuse this one.
     if (!shown) co_await sleep_until(defaults.written_at + kUsualLag);
     if (!shown || has_defaults(shown->root(), defaults.by_path)) break;

@@ -35,8 +35,8 @@ Task<> ApplyChanges::read_ahead(Targets targets) {  // NOLINT(performance-unnece
   // The largest answers first, so that planning them overlaps with the server's work on the rest.
   std::vector<const Targets*> in_order;
   for (const Targets& group : groups_) in_order.push_back(&group);
-  std::ranges::stable_partition(
-      in_order, [](const Targets* group) { return is_large(*group) && (*group)[0]->makes_pods(); });
+  std::stable_partition(in_order.begin(), in_order.end(),
+                        [](const Targets* group) { return is_large(*group) && (*group)[0]->makes_pods(); });
   std::vector<Task<>> reads;
   reads.reserve(groups_.size());
   for (const Targets* group : in_order) reads.push_back(read_group(*group));
@@ -96,6 +96,7 @@ Task<> ApplyChanges::read(const Targets& targets) {
   };
   const LiveSource::Handler handler = [&](const Target& target, const Answer<Value>& live) {
     Entry& entry = entries_[target.index];
+    entry.answered_at = session_.scheduler.now();
     entry.is_absent = live && !live->exists();
     if (!live && (reads_ == Reads::required || live.error().kind != Refusal::Kind::forbidden))
       entry.refusal = std::make_unique<Refusal>(live.error());
@@ -106,12 +107,10 @@ Task<> ApplyChanges::read(const Targets& targets) {
     without_schema.emplace_back(&target, deep_copy(arena, *live));
   };
   co_await source_.read(targets, handler);
-  const Clock::time_point answered_at = session_.scheduler.now();
   for (const auto& waiting : without_schema) {
     co_await session_.schemas.load(*waiting.first);
     if (!session_.is_over()) plan_now(*waiting.first, waiting.second);
   }
-  for (const Target* target : targets) entries_[target->index].answered_at = answered_at;
 }
 
 void ApplyChanges::end_read(const Targets& targets) {
@@ -126,20 +125,37 @@ Task<> ApplyChanges::until_read(const Target& target) {
 // A write needs no fresh read: the server refuses it if the object is not as it was.
 bool ApplyChanges::is_outdated(const Target& target) const {
   const Entry& entry = entries_[target.index];
-  if (entry.state != Entry::State::read) return false;
-  return session_.log.has_touched_since(target, entry.asked_at) ||
-         (entry.change && entry.change->action == Change::Action::nothing &&
-          session_.scheduler.now() > entry.answered_at + kFreshRead);
+  return entry.state == Entry::State::read &&
+         (session_.log.has_touched_since(target, entry.asked_at) || is_too_old(entry));
+}
+
+bool ApplyChanges::is_too_old(const Entry& entry) const {
+  return entry.change && entry.change->action == Change::Action::nothing &&
+         session_.scheduler.now() > entry.answered_at + kFreshRead;
+}
+
+// Fewer go at once if the first answers of a read are old before the last have come.
+Task<> ApplyChanges::read_again(const Target& target) {
+  const Entry& entry = entries_[target.index];
+  const Targets alone(1, &target);
+  const Targets targets = entry.state == Entry::State::unread ? alone : outdated_with(target);
+  const Clock::time_point start = session_.scheduler.now();
+  co_await read(targets);
+  if (targets.size() > 1 && session_.scheduler.now() > start + kFreshRead / 2)
+    most_read_again_ = std::max<std::size_t>(targets.size() / 4, 1);
+  end_read(targets);
+  if (!is_too_old(entry)) co_return;
+  co_await read(alone);
+  end_read(alone);
 }
 
 // Its neighbours' turn is near, and one LIST serves them all.
 Targets ApplyChanges::outdated_with(const Target& target) const {
-  constexpr std::size_t kMostAtOnce = 500;
   Targets outdated = {&target};
   const Targets* group = entries_[target.index].group;
   if (group == nullptr) return outdated;
   for (auto next = std::ranges::find(*group, &target) + 1;
-       next != group->end() && outdated.size() < kMostAtOnce; ++next) {
+       next != group->end() && outdated.size() < most_read_again_; ++next) {
     if (is_outdated(**next)) outdated.push_back(*next);
   }
   return outdated;
@@ -151,11 +167,8 @@ Task<Answer<Change>> ApplyChanges::take(const Target& target, History& history) 
   Entry& entry = entries_[target.index];
   if (entry.state == Entry::State::being_read) co_await until_read(target);
   entry.ignores_status = history.conflicts >= kConflictsOverStatus;
-  if (reads_ != Reads::none && (entry.state == Entry::State::unread || is_outdated(target))) {
-    const Targets targets = entry.state == Entry::State::unread ? Targets(1, &target) : outdated_with(target);
-    co_await read(targets);
-    end_read(targets);
-  }
+  if (reads_ != Reads::none && (entry.state == Entry::State::unread || is_outdated(target)))
+    co_await read_again(target);
   if (entry.refusal) history.tried_at = entry.asked_at;
   entry.state = Entry::State::unread;
   co_return co_await finish_plan(target);

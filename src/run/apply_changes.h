@@ -55,12 +55,14 @@ class ApplyChanges final : public ChangeSource {
 
   Task<> read_group(const Targets& group);
   Task<> read(const Targets& targets);
+  Task<> read_again(const Target& target);
   void end_read(const Targets& targets);
   Task<> until_read(const Target& target);
   Task<Answer<Change>> finish_plan(const Target& target);
   Change plan(const Target& target, Value live);
   [[nodiscard]] Targets outdated_with(const Target& target) const;
   [[nodiscard]] bool is_outdated(const Target& target) const;
+  [[nodiscard]] bool is_too_old(const Entry& entry) const;
   [[nodiscard]] bool is_local(const Target& target) const;
 
   Session& session_;
@@ -72,6 +74,7 @@ class ApplyChanges final : public ChangeSource {
   std::vector<Entry> entries_;  // By target.
   std::vector<Targets> groups_;
   Condition has_read_;
+  std::size_t most_read_again_ = 500;
   bool is_checking_ = false;
 };
 

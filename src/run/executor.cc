@@ -203,7 +203,7 @@ class Executor {
           !unstarted_.empty() && *unstarted_.begin() < target.index && !target.is_defined_again;
       job.decision = decide(job, has_earlier ? Situation::Others::in_later_stages : Situation::Others::none);
       if (is_in_a_hurry && job.decision.tries_again() && !target.is_defined_again &&
-          job.attempts.history.retries >= kRetriesInStage)
+          !may_shape_others(target) && job.attempts.history.retries >= kRetriesInStage)
         job.decision = {Decision::Step::defer};
     }
     const bool has_hope = std::ranges::any_of(deferred_, &Decision::tries_again, &Job::decision);

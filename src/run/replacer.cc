@@ -185,6 +185,7 @@ Task<> Replacer::create_again(const Target& replaced, const Targets& taken_along
     const Change creation = creation_of(*target);
     const Answer<JsonDocument> created = co_await create_for_sure(*target, creation);
     if (!created && created.error().kind == Refusal::Kind::already_exists) continue;
+    if (created) options_.on_created(*target, created->root(), Outcome::Action::created);
     session_.outcomes.report(target->finding(
         created ? Severity::note : Severity::error,
         fmt::format("it went with {}, and {}", replaced.label(),

@@ -15,10 +15,12 @@ class Replacer {
     Deletion deletion;
     std::chrono::milliseconds timeout{0};  ///< For the old object to go.
     bool allows_data_loss = false;
+    /// Gets each other object that went along and was created again.
+    std::function<void(const Target&, Value, Outcome::Action)> on_created;
   };
 
-  Replacer(Session& session, Surveyor& surveyor, const PlanSettings& settings, const Options& options)
-      : session_(session), surveyor_(surveyor), settings_(settings), options_(options) {}
+  Replacer(Session& session, Surveyor& surveyor, const PlanSettings& settings, Options options)
+      : session_(session), surveyor_(surveyor), settings_(settings), options_(std::move(options)) {}
 
   /// For a preview: a note that the object would be replaced, or the error with which the guard refuses.
   Task<Finding> review(const Target& target);

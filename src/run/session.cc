@@ -128,6 +128,11 @@ Task<Response> Session::write(const Target& target, Request request) {
   co_return co_await write(target, std::move(request), tries);
 }
 
+Task<Response> Session::probe(const Target& target, Request request) {
+  Tries tries;
+  co_return co_await windows_->send(target, std::move(request), tries, false);
+}
+
 // NOLINTNEXTLINE(performance-unnecessary-value-param): it must live as long as the coroutine.
 Task<Answer<JsonDocument>> Session::write_until_final(const Target& target, Request request) {
   const auto attempt = [&](const History& /*history*/) -> Task<Answer<JsonDocument>> {

@@ -43,6 +43,8 @@ class Session {
   /// One try, through the window of the target's resource. Warnings go to its outcome.
   Task<Response> write(const Target& target, Request request, Tries& tries);
   Task<Response> write(const Target& target, Request request);
+  /// The same for a dry run of kfast's own, whose warnings concern nobody.
+  Task<Response> probe(const Target& target, Request request);
   /// A repeatable request outside the executor, under the retry policy.
   Task<Answer<JsonDocument>> write_until_final(const Target& target, Request request);
   /// As in cluster/rest.h, under the retry policy.

@@ -3,9 +3,21 @@
 #include <algorithm>
 #include <array>
 
+#include "cluster/refusal.h"
+
 namespace kfast {
+namespace {
 
 using namespace std::chrono_literals;
+
+constexpr std::size_t kFewAtOnce = 8;
+
+// A quick failure says nothing about the time that a webhook needs.
+bool may_widen_after(const Response& response) {
+  return response.fault == Fault::none && response.status < 500 && response.status != 429;
+}
+
+}  // namespace
 
 // The worst case is a webhook that serves one request at a time, and whose timeout is one second.
 std::size_t width_after_write(std::size_t width, std::size_t company, Clock::duration latency) {
@@ -21,6 +33,9 @@ std::size_t width_after_write(std::size_t width, std::size_t company, Clock::dur
   return width <= std::max(fitting - 1, company) ? width + 1 : width;
 }
 
+WriteWindows::WriteWindows(Client& client, Scheduler& scheduler)
+    : client_(client), scheduler_(scheduler), first_of_resources_(scheduler, kFewAtOnce) {}
+
 WriteWindows::Entry& WriteWindows::entry_for(const Key& key, std::size_t first_width) {
   auto entry = entries_.find(key);
   if (entry == entries_.end()) {
@@ -31,26 +46,54 @@ WriteWindows::Entry& WriteWindows::entry_for(const Key& key, std::size_t first_w
   return entry->second;
 }
 
+void WriteWindows::Entry::learn(const Response& response, Clock::duration latency, std::size_t company) {
+  has_answer = true;
+  // It fails closed, so nothing slips past it; and one at a time, each write would wait out its timeout.
+  const bool hangs =
+      !response.ok() && latency >= 1s && Refusal::of(response).kind == Refusal::Kind::webhook_down;
+  if (std::exchange(meets_hanging_webhook, hangs) || hangs) return window.resize(hangs ? window.widest() : 1);
+  const std::size_t width = width_after_write(window.width(), company, latency);
+  if (may_widen_after(response) || width < window.width()) window.resize(width);
+}
+
 Task<Response> WriteWindows::send(const Target& target, Request request, Tries& tries, bool has_new_crd) {
   // The server holds each create for this long while its CRD is new, and only then asks any webhook.
   constexpr auto kNewCrdStall = 2s;
-  const std::size_t first_width = has_new_crd ? 8 : 1;
+  const std::size_t first_width = has_new_crd ? kFewAtOnce : 1;
   const Key narrow_key(target.resource, target.namespace_name, request.method);
+  std::vector<std::pair<Window*, std::size_t>> shared;
   Entry& narrow = entry_for(narrow_key, first_width);
   co_await narrow.window.enter();
+  if (!narrow.has_answer && !has_new_crd) {
+    const auto [entry, is_new] =
+        first_of_namespaces_.try_emplace(target.resource, scheduler_, client_.concurrency());
+    if (is_new) entry->second.resize(kFewAtOnce);
+    shared.emplace_back(&entry->second, 0);
+    co_await shared.back().first->enter();
+  }
   Entry& wide = entry_for(Key(target.resource, "", ""), first_width);
   co_await wide.window.enter();
-  const std::array<std::pair<Window*, std::size_t>, 2> companies = {
-      {{&narrow.window, narrow.window.in_flight()}, {&wide.window, wide.window.in_flight()}}};
+  if (!wide.has_answer && !has_new_crd) {
+    shared.emplace_back(&first_of_resources_, 0);
+    co_await first_of_resources_.enter();
+  }
+  for (auto& [window, company] : shared) company = window->in_flight();
+  const std::array<std::pair<Entry*, std::size_t>, 2> own = {
+      {{&narrow, narrow.window.in_flight()}, {&wide, wide.window.in_flight()}}};
 
   Response response = co_await client_.send(std::move(request), tries);
   Clock::duration latency = response.latency;
   if (has_new_crd && latency >= kNewCrdStall) latency -= kNewCrdStall;
-  // A quick failure says nothing about the time that a webhook needs.
-  const bool may_widen = response.fault == Fault::none && response.status < 500 && response.status != 429;
-  for (const auto& [window, company] : companies) {
-    const std::size_t width = width_after_write(window->width(), company, latency);
-    if (may_widen || width < window->width()) window->resize(width);
+  for (const auto& [entry, company] : own) {
+    entry->learn(response, latency, company);
+    entry->window.leave();
+  }
+  // One namespace or resource tells little of the next, so these widen only step by step.
+  for (const auto& [window, company] : shared) {
+    const std::size_t most = window->width() + (may_widen_after(response) ? 1 : 0);
+    window->resize(wide.meets_hanging_webhook
+                       ? window->width() + 1
+                       : std::min(most, width_after_write(window->width(), company, latency)));
     window->leave();
   }
   --wide.users;

@@ -16,18 +16,22 @@ std::size_t width_after_write(std::size_t width, std::size_t company, Clock::dur
 /// time. With `failurePolicy: Ignore` the server would store the objects without it, and say nothing.
 class WriteWindows {
  public:
-  WriteWindows(Client& client, Scheduler& scheduler) : client_(client), scheduler_(scheduler) {}
+  WriteWindows(Client& client, Scheduler& scheduler);
 
   /// `has_new_crd` if this run has just made the target's kind.
   Task<Response> send(const Target& target, Request request, Tries& tries, bool has_new_crd);
 
  private:
-  // A resource, or within one a namespace and a method, since a webhook may be for only some of those.
+  // Within a resource, a namespace and a method, since a webhook may be for only some of those.
   using Key = std::tuple<const Resource*, std::string_view, std::string_view>;
 
   struct Entry {
     Window window;
     std::size_t users = 0;
+    bool has_answer = false;
+    bool meets_hanging_webhook = false;
+
+    void learn(const Response& response, Clock::duration latency, std::size_t company);
   };
 
   Entry& entry_for(const Key& key, std::size_t first_width);
@@ -35,6 +39,10 @@ class WriteWindows {
   Client& client_;
   Scheduler& scheduler_;
   std::map<Key, Entry> entries_;
+  // Many windows that each let one write through can overrun a webhook together. So the first write of each
+  // also passes one of these.
+  Window first_of_resources_;
+  std::map<const Resource*, Window> first_of_namespaces_;
 };
 
 }  // namespace kfast

@@ -42,6 +42,7 @@ struct Collection {
   const Resource* resource = nullptr;
   std::string_view namespace_name;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison with 0.
   auto operator<=>(const Collection&) const = default;
 };
 

@@ -1,5 +1,6 @@
 """Speed never changes the result: with real webhooks and controllers, and others who write."""
 
+import contextlib
 import copy
 import threading
 import time
@@ -19,6 +20,89 @@ def test_slow_injector_that_may_be_ignored_misses_no_object(live, webhook):
     live.apply(*elsewhere, *config_maps(120))
     maps = [one for one in live.get("configmaps")["items"] if one["metadata"]["name"].startswith("map-")]
     assert [one["metadata"].get("labels") for one in maps] == [{"injected": "yes"}] * 120
+
+
+def test_slow_injector_misses_no_object_of_many_namespaces(live, webhook):
+    names = [f"{live.namespace}-{i}" for i in range(60)]
+    marked = {"hooked-by": live.namespace}
+    live.apply(*[manifest("v1", "Namespace", name, {"labels": marked}) for name in names])
+    webhook.inject_label(0.05)
+    webhook.register(
+        "configmaps",
+        "CREATE",
+        failurePolicy="Ignore",
+        timeoutSeconds=2,
+        namespaceSelector={"matchLabels": marked},
+    )
+    live.apply(*config_maps(100), *[config_map(live.namespace, {"namespace": name}) for name in names])
+    found = live.plane.request("GET", f"/api/v1/configmaps?fieldSelector=metadata.name={live.namespace}")[1]
+    assert [one["metadata"].get("labels") for one in found["items"]] == [{"injected": "yes"}] * 60
+
+
+def test_slow_injector_misses_no_object_of_many_kinds(live, webhook):
+    groups = [f"g{i}.{live.namespace}.example.com" for i in range(30)]
+    live.apply(*map(widget_crd, groups), *[widget(group, "first") for group in groups])
+    webhook.inject_label(0.1)
+    webhook.register("widgets", "CREATE", failurePolicy="Ignore", timeoutSeconds=2)
+    live.apply(*[widget(group, "one") for group in groups])
+    for group in groups:
+        assert live.get("widgets", "one", api=f"{group}/v1")["metadata"].get("labels") == {"injected": "yes"}
+    live.kfast("delete", "--wait=false", "-f", live.write("in.yaml", *map(widget_crd, groups)))
+
+
+def test_writes_do_not_wait_one_by_one_for_a_webhook_that_hangs_and_fails_closed(live, webhook):
+    together, is_well = threading.Barrier(10), threading.Event()
+
+    def hang_until_all_have_come(_):
+        if not is_well.is_set():
+            with contextlib.suppress(threading.BrokenBarrierError):
+                together.wait(1.2)
+                is_well.set()
+            together.reset()
+        return {"allowed": True}
+
+    webhook.admit = hang_until_all_have_come
+    webhook.register("configmaps", "CREATE", timeoutSeconds=1)
+    assert words(live.apply(*config_maps(30))) == ["created"] * 30
+
+
+def test_unrelated_failure_does_not_let_a_pod_overtake_its_limit_range(live, webhook):
+    tries = iter(range(5))
+    webhook.admit = lambda _: {"allowed": next(tries, None) is None}
+    webhook.register("limitranges", "CREATE")
+    limits = manifest(
+        "v1", "LimitRange", "limits", spec={"limits": [{"type": "Container", "max": {"cpu": "2"}}]}
+    )
+    accounts = [manifest("v1", "ServiceAccount", name) for name in ("Not_A_Name", "fine")]
+    live.apply(*accounts, limits, manifest("v1", "Pod", "pod", spec=samples.pod_spec()), status=1)
+    assert live.get("pods", "pod")["spec"]["containers"][0]["resources"].get("limits") == {"cpu": "2"}
+
+
+def test_early_answer_of_a_long_read_does_not_count_as_recent(work, proxy):
+    secrets = [samples.manifest("v1", "Secret", name) for name in ("early", "late")]
+    work.apply(*secrets)
+
+    def take_long(exchange):
+        time.sleep(0.3)
+        work.plane.request("DELETE", work.path("secrets", "early"))
+        time.sleep(2.2)
+        exchange.relay()
+
+    proxy.on("GET", take_long, times=1, path="/secrets/late")
+    assert words(work.apply(*secrets)) == ["created", "unchanged"]
+
+
+def test_patch_that_ignores_the_status_copes_with_null_in_a_list(work, proxy):
+    group = f"{work.namespace}.example.com"
+    work.apply(widget_crd(group), widget(group, "one", items=[None, 1]))
+
+    def write_status_first(exchange):
+        work.patch("widgets", "one/status", {"status": {"n": proxy.count("PATCH")}}, api=f"{group}/v1")
+        exchange.relay()
+
+    proxy.on("PATCH", write_status_first)
+    assert words(work.apply(widget(group, "one", items=[None, 2]))) == ["configured"]
+    assert proxy.count("PATCH") == 3
 
 
 def test_overlapping_applies_leave_each_object_as_one_of_them_has_it(work):
