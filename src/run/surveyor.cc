@@ -134,10 +134,6 @@ std::set<Surveyor::Scope> Surveyor::scopes_for(std::span<const ObjectSummary* co
   constexpr std::size_t kMostScopes = 16;
   std::set<Scope> scopes;
   for (const ObjectSummary* object : objects) {
-    // A volume that goes with its claim is not worth a search of the whole cluster.
-    if (object->resource->is("", "PersistentVolume") && !scopes.contains({cluster_scoped}) &&
-        scopes.contains({volumes}))
-      continue;
     // A namespaced object can own only its neighbours; any other can own anything.
     scopes.insert(
         {namespaced, object->resource->is("", "Namespace") ? object->name : object->namespace_name});
@@ -159,7 +155,12 @@ Task<Inventory> Surveyor::survey(std::span<const ObjectSummary> objects, GuardRu
   });
   Inventory whole;
   for (std::set<Scope> listed; !session_.is_over();) {
-    const std::set<Scope> scopes = scopes_for(all_that_goes(objects, whole, rules));
+    std::vector<const ObjectSummary*> going = all_that_goes(objects, whole, rules);
+    // A volume that goes with its claim is not worth a search of the whole cluster for what it owns.
+    going.erase(std::remove_if(going.begin() + std::ssize(objects), going.end(),
+                               [](const ObjectSummary* one) { return !one->tied_to.empty(); }),
+                going.end());
+    const std::set<Scope> scopes = scopes_for(going);
     if (std::ranges::includes(listed, scopes)) break;
     whole = co_await list_scopes(scopes, is_essential);
     listed.insert(scopes.begin(), scopes.end());
