@@ -10,7 +10,7 @@ namespace kfast {
 
 /// The shop's manifests and the newest built-in schemas.
 struct Sample {
-  Sample() { known.use_builtin(kNewestMinor); }
+  Sample() { known.use_builtin(kDefaultMinor); }
 
   std::string text = read_file(KFAST_TESTDATA "/shop/shop.yaml").value();
   Batch batch = parse_chunk({{"shop.yaml", 1, 1}, text}, {});

@@ -3,7 +3,8 @@
 namespace kfast {
 namespace {
 
-JsonDocument whole_document() { return JsonDocument::parse(std::string(builtin_text(kNewestMinor))).value(); }
+// The bundles of later releases hold only additions.
+JsonDocument whole_document() { return JsonDocument::parse(std::string(builtin_text(34))).value(); }
 
 // Finds the schema of 100 Deployments, and parses the document again every `objects_per_parse`.
 void time_schemas(benchmark::State& state, int objects_per_parse) {

@@ -7,7 +7,7 @@ namespace {
 void time_validating(benchmark::State& state) {
   Sample sample;
   const Judge judge(*sample.known.resources.find("apps/v1", "Deployment"),
-                    *sample.known.schemas.find("apps/v1", "Deployment"), kNewestMinor);
+                    *sample.known.schemas.find("apps/v1", "Deployment"), Release());
   while (state.KeepRunning()) {
     if (!judge.check(sample.deployment, sample.deployment.root).empty())
       state.SkipWithError("the sample is invalid");

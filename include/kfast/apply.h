@@ -65,6 +65,9 @@ struct ApplyOptions {
   bool allow_data_loss = false;
   std::vector<std::string> ready_rules;
   bool no_fail_fast = false;
+
+  std::vector<std::string> feature_gates;
+  std::vector<std::string> ignore_rules;
 };
 
 /// What became of one object, or in a dry run what would.

@@ -36,6 +36,9 @@ struct Connection {
   int concurrency = 64;
   /// Where schemas are kept between runs; by default $XDG_CACHE_HOME/kfast or ~/.cache/kfast.
   std::string cache_dir;
+
+  std::vector<std::string> as_user_extra;  ///< Each `key=value`.
+  std::string proxy_url;
 };
 
 }  // namespace kfast

@@ -31,6 +31,8 @@ struct Finding {
   std::string source_line;  ///< The text of `location.line`, where it is safe to show.
   /// That of the object, where it has one.
   std::string namespace_name;
+  /// What sort of finding it is, such as `unknown-field`. docs/rules.md lists the ids, which are stable.
+  std::string rule;
 };
 
 }  // namespace kfast

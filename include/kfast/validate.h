@@ -12,7 +12,7 @@ namespace kfast {
 
 struct ValidateOptions {
   Input input;
-  /// Such as "1.32". Empty means that of `schemas`, else the newest that is built in.
+  /// Such as "1.32". Empty means that of `schemas`, else 1.36.
   std::string kubernetes_version;
   /// Files and folders with CustomResourceDefinitions, beside those in the input.
   std::vector<std::string> crds;
@@ -28,6 +28,10 @@ struct ValidateOptions {
   bool warnings_as_errors = false;
   /// Also give verdicts without findings. Working out their locations takes time.
   bool every_verdict = false;
+  /// The server's feature gates that differ from the defaults; each `Name=true` or `Name=false`.
+  std::vector<std::string> feature_gates;
+  /// Ids of the rules whose findings are left out.
+  std::vector<std::string> ignore_rules;
 };
 
 /// The judgement of one object, or of a part of the input that could not be read as one. A warning about

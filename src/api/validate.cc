@@ -20,7 +20,7 @@ Result<> load_bundles(const ValidateOptions& options, KnownKinds& known) {
   }
   // "master" is what kubeconform calls its newest.
   const Result<int> minor =
-      version.empty() || version == "master" ? kNewestMinor : parse_minor_version(version);
+      version.empty() || version == "master" ? kDefaultMinor : parse_minor_version(version);
   if (!minor) return pass_on(minor);
   known.minor = *minor;
   if (!exported && (*minor < kOldestMinor || *minor > kNewestMinor)) {
@@ -70,6 +70,10 @@ ValidateSummary validate(const ValidateOptions& options,
                          const std::function<void(const Verdict&)>& on_verdict) {
   const auto selector = Selector::parse(options.input.selector);
   if (!selector) return {.error = selector.error().message};
+  const auto gates = StatedGates::parse(options.feature_gates);
+  if (!gates) return {.error = gates.error().message};
+  const auto ignored = IgnoredRules::parse(options.ignore_rules);
+  if (!ignored) return {.error = ignored.error().message};
   auto files = files_to_validate(options);
   if (!files) return {.error = files.error().message};
   KnownKinds known;
@@ -77,7 +81,8 @@ ValidateSummary validate(const ValidateOptions& options,
   if (loaded) loaded = load_crds(options.crds, known);
   if (!loaded) return {.error = loaded.error().message};
   ChunkReader chunks(std::move(*files), download);
-  return validate_stream(chunks, *selector, known, options, on_verdict);
+  return validate_stream(chunks, *selector, {options, known, Release(known.minor, *gates), *ignored},
+                         on_verdict);
 }
 
 }  // namespace kfast

@@ -25,6 +25,8 @@ class ApplyCommand : public ClusterCommand {
                   "What an unknown field leads to", "strict"},
                  {"check-first", 0, &to.check_first, "",
                   "Validate everything, and write only if all is well"},
+                 feature_gates_flag(to.feature_gates),
+                 ignore_rule_flag(to.ignore_rules),
                  {"in-order", 0, &to.in_order, "", "Send one object at a time, as written"},
 
                  {"overwrite", 0, &to.overwrite, "", "Overwrite changes made by others; on by default"},

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/files.h"
+#include "base/rule.h"
 #include "base/text.h"
 #include "cli/interruption.h"
 #include "report/finding_text.h"
@@ -31,6 +32,8 @@ Flags ClusterCommand::cluster_flags() {
       {"as", 0, &to.as_user, "NAME", "A user to impersonate"},
       {"as-uid", 0, &to.as_uid, "UID", "That user's uid"},
       {"as-group", 0, &to.as_groups, "NAME", "A group to impersonate; may be repeated"},
+      {"as-user-extra", 0, &to.as_user_extra, "KEY=VALUE", "An extra field of that user; may be repeated"},
+      {"proxy-url", 0, &to.proxy_url, "URL", "A proxy to reach the server through"},
       {"request-timeout", 0, &request_timeout_, "TIME", "Give up on a single request after this long"},
       {"disable-compression", 0, &to.disable_compression, "", "Do not ask for compressed answers"},
       {"concurrency", 0, &to.concurrency, "N",
@@ -94,7 +97,7 @@ Result<int> ClusterCommand::run(Console& console) {
   const Caller caller{connection_, observer, interruption.token(), warnings_as_errors_, kuberc_};
   const Result<Ending> result =
       timeout ? execute({console, status, caller, !report_.empty()}) : pass_on(timeout);
-  if (!result) observer.on_finding({.message = result.error().message});
+  if (!result) observer.on_finding({.message = result.error().message, .rule = id_of(Rule::unfinished)});
   const Ending ending = result.value_or(Ending());
   console.out.flush();
   status.summarise(dry_run() != DryRun::none, ending.summary.succeeded);
@@ -114,7 +117,8 @@ Result<> ClusterCommand::begin_report() {
   RunReport unfinished;
   unfinished.add(Finding{
       .message =
-          "the run has not ended, or was killed or ran out of memory; what it did is not recorded here"});
+          "the run has not ended, or was killed or ran out of memory; what it did is not recorded here",
+      .rule = id_of(Rule::unfinished)});
   // A pipe, or a stream such as /dev/stdout, would keep both.
   std::error_code ignored;
   const std::filesystem::file_status status = std::filesystem::symlink_status(report_, ignored);

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/rule.h"
 #include "base/text.h"
 #include "cli/cluster_command.h"
 #include "cli/shared_flags.h"
@@ -61,7 +62,8 @@ class DeleteCommand : public ClusterCommand {
       run.caller.observer.on_finding(
           {.severity = run.caller.stop.stop_requested() ? Severity::error : Severity::warning,
            .message = "nothing was deleted, since no answer came",
-           .hint = "--interactive=false does not ask"});
+           .hint = "--interactive=false does not ask",
+           .rule = id_of(Rule::unfinished)});
     }
     return false;
   }
@@ -82,8 +84,8 @@ class DeleteCommand : public ClusterCommand {
       grace_period = 0;
       run.caller.observer.on_finding(
           {.severity = Severity::note,
-           .message =
-               "--force does not wait for objects to shut down, so their processes may go on running"});
+           .message = "--force does not wait for objects to shut down, so their processes may go on running",
+           .rule = id_of(Rule::being_deleted)});
     }
     options_.ignores_missing =
         ignores_missing_.empty() ? !options_.input.selector.empty() : ignores_missing_ == "true";

@@ -22,6 +22,7 @@ class DiffCommand : public ClusterCommand {
                  {
                      {"prune", 0, &to.prune, "", "Also show what apply --prune would delete"},
                      {"show-managed-fields", 0, &to.shows_managed_fields, "", "Compare managedFields too"},
+                     {"show-secrets", 0, &to.shows_secrets, "", "Print the values of Secrets"},
                      report_flag(),
                  },
                  merging_flags(to),

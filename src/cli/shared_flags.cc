@@ -34,13 +34,22 @@ Flags merging_flags(ApplyOptions& options) {
 
 Flags printing_flags(OutcomePrinter::Style& style) {
   return {
-      {"output", 'o', &style.format, "name|json|yaml|jsonpath=TEXT|jsonpath-file=FILE",
+      {"output", 'o', &style.format, "name|json|yaml|kyaml|jsonpath=TEXT|jsonpath-file=FILE",
        "Print names alone, or the objects"},
       {"template", 0, &style.template_text, "TEXT", "The template for -o jsonpath"},
       {"allow-missing-template-keys", 0, &style.allows_missing_keys, "",
        "Print nothing for a missing key; on by default"},
       {"show-managed-fields", 0, &style.shows_managed_fields, "", "Keep managedFields in JSON and YAML"},
   };
+}
+
+Flag feature_gates_flag(std::vector<std::string>& settings) {
+  return {
+      "feature-gates", 0, &settings, "GATES", "The server's feature gates, as in A=true,B=false", "", true};
+}
+
+Flag ignore_rule_flag(std::vector<std::string>& ids) {
+  return {"ignore-rule", 0, &ids, "IDS", "Leave out the findings of these rules, with commas", "", true};
 }
 
 Flag dry_run_flag(std::string& choice) {

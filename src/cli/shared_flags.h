@@ -21,6 +21,8 @@ Flags merging_flags(ApplyOptions& options);
 /// `-o`, and what goes with its formats that print objects.
 Flags printing_flags(OutcomePrinter::Style& style);
 
+Flag feature_gates_flag(std::vector<std::string>& settings);
+Flag ignore_rule_flag(std::vector<std::string>& ids);
 Flag dry_run_flag(std::string& choice);
 DryRun to_dry_run(std::string_view choice);
 Flag cascade_flag(std::string& choice);

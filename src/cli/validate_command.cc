@@ -10,7 +10,9 @@ class ValidateCommand : public OfflineCommand {
   Usage usage() override {
     ValidateOptions& to = options_;
     const Flags flags = {
-        {"kubernetes-version", 0, &to.kubernetes_version, "VERSION", "1.30 to 1.34; the newest by default"},
+        {"kubernetes-version", 0, &to.kubernetes_version, "VERSION", "1.30 to 1.37; by default 1.36"},
+        feature_gates_flag(to.feature_gates),
+        ignore_rule_flag(to.ignore_rules),
         {"crds", 0, &to.crds, "FILE", "A file or folder with CRDs, beside those in the input"},
         {"schemas", 0, &to.schemas, "DIR", "A cluster's schemas, from kfast schemas export"},
         {"ignore-missing-schemas", 0, &to.ignore_missing_schemas, "", "Skip objects of unknown kinds"},

@@ -32,6 +32,7 @@ void override_cluster(Kubeconfig::Cluster& cluster, const Connection& flags) {
   if (!flags.server.empty()) cluster.tls_server_name.clear();
   set_if_given(cluster.server, flags.server);
   set_if_given(cluster.tls_server_name, flags.tls_server_name);
+  set_if_given(cluster.proxy_url, flags.proxy_url);
   if (!flags.certificate_authority.empty() || flags.insecure_skip_tls_verify) {
     cluster.authority = {flags.certificate_authority};
     cluster.is_insecure = flags.insecure_skip_tls_verify;
@@ -39,7 +40,7 @@ void override_cluster(Kubeconfig::Cluster& cluster, const Connection& flags) {
   cluster.disables_compression = cluster.disables_compression || flags.disable_compression;
 }
 
-void override_user(Kubeconfig::User& user, const Connection& flags) {
+Result<> override_user(Kubeconfig::User& user, const Connection& flags) {
   if (!flags.token.empty()) user.token_file.clear();
   set_if_given(user.token, flags.token);
   set_if_given(user.username, flags.username);
@@ -49,6 +50,13 @@ void override_user(Kubeconfig::User& user, const Connection& flags) {
   set_if_given(user.impersonation.user, flags.as_user);
   set_if_given(user.impersonation.uid, flags.as_uid);
   if (!flags.as_groups.empty()) user.impersonation.groups = flags.as_groups;
+  if (!flags.as_user_extra.empty()) user.impersonation.extra.clear();
+  for (const std::string& extra : flags.as_user_extra) {
+    const auto [key, value] = cut(extra, '=');
+    if (key.empty() || !contains(extra, "=")) return fail("--as-user-extra takes key=value");
+    user.impersonation.extra.emplace(key, value);
+  }
+  return {};
 }
 
 // Inside a pod, its service account fills in what nothing else has said.
@@ -96,7 +104,7 @@ Result<> check_consistency(const Settings& settings) {
   if (!user.token.empty() && !user.username.empty())
     return fail("a token cannot be used together with a username; keep one");
   if (as.user.empty() && !(as.uid.empty() && as.groups.empty() && as.extra.empty())) {
-    return fail("to impersonate a group or a uid, also name a user with --as");
+    return fail("to impersonate a group, a uid or an extra field, also name a user with --as");
   }
   if (!user.unsupported_provider.empty()) {
     return fail("the auth-provider \"{}\" is not supported; use its exec plugin", user.unsupported_provider);
@@ -152,7 +160,7 @@ Result<std::optional<Settings>> load_settings(const Connection& flags, Counters&
   auto user = pick_entry(config->users, "user", context->user, !flags.user.empty());
   if (!user) return pass_on(user);
   override_cluster(*cluster, flags);
-  override_user(*user, flags);
+  if (const Result<> overridden = override_user(*user, flags); !overridden) return pass_on(overridden);
   if (cluster->server.empty() && !context->cluster.empty())
     return fail("the cluster \"{}\" has no server; add one to the kubeconfig, or give --server",
                 context->cluster);

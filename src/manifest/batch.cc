@@ -80,7 +80,8 @@ class ChunkParser {
                  Damage damage = Damage::syntax) {
     add_remark({.location = source_.locate(static_cast<std::uint32_t>(offset)),
                 .message = std::move(message),
-                .hint = std::string(hint)},
+                .hint = std::string(hint),
+                .rule = id_of(damage == Damage::syntax ? Rule::syntax : Rule::not_an_object)},
                damage);
   }
 
@@ -157,7 +158,7 @@ class ChunkParser {
     if (!object.may_be_secret() && contains(to_lower(hidden), "secret"))
       object.mask = &batch_.masks.emplace_front(object.root);
     for (const auto& [offset, sign] : std::span(seams).first(std::min(seams.size(), kMostPerObject))) {
-      Finding finding = object.finding(Severity::warning, "", "", offset);
+      Finding finding = object.finding(Severity::warning, Rule::incomplete_input, "", "", offset);
       finding.message =
           fmt::format("{}: the duplicate key \"{}\" overrides the one at {}, and hides that object", cause,
                       sign.later.text(), to_string(source_.locate(sign.earlier.offset())));
@@ -177,7 +178,7 @@ class ChunkParser {
     for (std::size_t count = 0; !pairs.empty() && pairs.back().later.offset() < end; pairs.pop_back()) {
       if (!is_selected || ++count > kMostPerObject) continue;
       const auto [earlier, later] = pairs.back();
-      Finding finding = object.finding(Severity::warning, "", "", later.offset());
+      Finding finding = object.finding(Severity::warning, Rule::duplicate_key, "", "", later.offset());
       // The key may stand in a part that was overridden, and so be unknown to the mask.
       const std::string_view key = object.may_be_secret() ? object.mask->key(later.text()) : later.text();
       finding.message = fmt::format("duplicate key \"{}\": it overrides the one at {}", shortened(key, 300),
@@ -199,12 +200,15 @@ class ChunkParser {
 Batch parse_chunk(Chunk chunk, const Selector& selector) {
   Batch batch{.arena = Arena(2 * chunk.text.size())};
   if (!chunk.failure.empty())
-    batch.remarks.push_back({0, {.location = chunk.start, .message = chunk.failure}, Damage::syntax});
+    batch.remarks.push_back({0,
+                             {.location = chunk.start, .message = chunk.failure, .rule = id_of(Rule::syntax)},
+                             Damage::syntax});
   if (chunk.is_linked_folder) {
     const Finding warning{.severity = Severity::warning,
                           .location = chunk.start,
                           .message = "this link to a folder is not followed, so its manifests are not read",
-                          .hint = "name it with a -f of its own"};
+                          .hint = "name it with a -f of its own",
+                          .rule = id_of(Rule::incomplete_input)};
     batch.remarks.push_back({0, warning, Damage::none, true});
   }
   batch.source = std::make_unique<Source>(std::move(chunk.start), std::move(chunk.text));

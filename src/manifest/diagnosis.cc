@@ -1,5 +1,6 @@
 #include "manifest/diagnosis.h"
 
+#include "base/rule.h"
 #include "base/text.h"
 
 namespace kfast {
@@ -23,7 +24,8 @@ Finding diagnose_syntax(const Source& source, std::string_view document, const S
   const auto found = [&](std::size_t at, std::string message, std::string hint) {
     return Finding{.location = source.locate(static_cast<std::uint32_t>(base + at)),
                    .message = std::move(message),
-                   .hint = std::move(hint)};
+                   .hint = std::move(hint),
+                   .rule = id_of(Rule::syntax)};
   };
   const std::size_t at = std::min(error.offset - base, document.size());
   if (error.cause == SyntaxError::Cause::limit)

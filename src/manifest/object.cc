@@ -66,7 +66,7 @@ std::uint32_t Object::offset_of(std::string_view path) const {
   return nearest;
 }
 
-Finding Object::finding(Severity severity, std::string_view field, std::string_view message,
+Finding Object::finding(Severity severity, Rule rule, std::string_view field, std::string_view message,
                         std::uint32_t at) const {
   constexpr std::size_t kLongestPart = 300;
   constexpr std::size_t kLongestMessage = 900;
@@ -76,13 +76,14 @@ Finding Object::finding(Severity severity, std::string_view field, std::string_v
           .name = shortened(shown(name()), kLongestPart),
           .field = shortened(may_be_secret() ? mask->path(field) : field, kLongestPart),
           .message = shortened(may_be_secret() ? mask->message(message) : message, kLongestMessage),
-          .namespace_name = shortened(shown(namespace_name()), kLongestPart)};
+          .namespace_name = shortened(shown(namespace_name()), kLongestPart),
+          .rule = id_of(rule)};
 }
 
-Finding Object::quoting_finding(Severity severity, std::string_view field, std::string_view message,
-                                std::uint32_t at) const {
+Finding Object::quoting_finding(Severity severity, Rule rule, std::string_view field,
+                                std::string_view message, std::uint32_t at) const {
   if (at == kNoOffset) at = offset_of(field);
-  Finding quoting = finding(severity, field, message, at);
+  Finding quoting = finding(severity, rule, field, message, at);
   const std::string_view line = source->line_at(at);
   // A line with braces can hold a part of another object beside this one.
   const bool may_hold_secret =

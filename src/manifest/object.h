@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/rule.h"
 #include "base/source.h"
 #include "kfast/finding.h"
 #include "value/value.h"
@@ -43,13 +44,13 @@ struct Object {
   [[nodiscard]] std::uint32_t offset_of(std::string_view path) const;
 
   /// A finding about this object, at `at` or else at `field`, with no Secret value in its text.
-  [[nodiscard]] Finding finding(Severity severity, std::string_view field, std::string_view message,
-                                std::uint32_t at = kNoOffset) const;
+  [[nodiscard]] Finding finding(Severity severity, Rule rule, std::string_view field,
+                                std::string_view message, std::uint32_t at = kNoOffset) const;
 
   /// The same with the line it is about. Only for an object whose kind is known not to be a Secret's
   /// misspelt one.
-  [[nodiscard]] Finding quoting_finding(Severity severity, std::string_view field, std::string_view message,
-                                        std::uint32_t at = kNoOffset) const;
+  [[nodiscard]] Finding quoting_finding(Severity severity, Rule rule, std::string_view field,
+                                        std::string_view message, std::uint32_t at = kNoOffset) const;
 };
 
 /// Appends a key to a field path: `.name`, or `[a.b/c]` if it could be mistaken for a path.

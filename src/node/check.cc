@@ -6,7 +6,6 @@
 #include "node/kubelet_reader.h"
 #include "node/rules.h"
 #include "node/swap_limit.h"
-#include "schema/release.h"
 
 namespace kfast::node {
 namespace {
@@ -46,7 +45,9 @@ class NodeCheck {
     choose_kubelets();
     for (const Kubelet& kubelet : kubelets_) check_kubelet(kubelet);
     const bool will_swap = target_.swap > 0 || std::ranges::any_of(on_host_, &Kubelet::lets_pods_swap);
+    findings_.set_rule(Rule::node_host);
     if (host_) check_host(*host_, will_swap, findings_);
+    findings_.set_rule(Rule::node_swap);
     Report report{.swap_tables = swap_tables()};
     report.verdicts = verdicts();
     return report;
@@ -93,7 +94,7 @@ class NodeCheck {
                     in_quotes(target_.instance_group));
       }
     }
-    const int minor = target_.minor.value_or(kops.minor.value_or(kNewestMinor));
+    const int minor = target_.minor.value_or(kops.minor.value_or(kAssumedMinor));
     const std::span<const Object> objects = manifests_.objects;
     for (const Object& object : objects.first(objects.size() - drop_in_count_)) {
       if (is_kubelet_configuration(object))
@@ -131,8 +132,13 @@ class NodeCheck {
                     .memory = is_sized ? memory_ : std::nullopt,
                     .given_swap = is_sized ? target_.swap : std::nullopt};
     findings_.set_group(kubelet.group);
-    for (const auto rule : {check_swap_settings, check_cgroups, check_eviction, check_tunables})
-      rule(node, findings_);
+    for (const auto& [rule, check] : {std::pair(Rule::node_swap, &check_swap_settings),
+                                      {Rule::node_cgroups, &check_cgroups},
+                                      {Rule::node_eviction, &check_eviction},
+                                      {Rule::node_sysctl, &check_tunables}}) {
+      findings_.set_rule(rule);
+      check(node, findings_);
+    }
     findings_.set_group(nullptr);
   }
 

@@ -15,17 +15,23 @@ std::string Place::where() const {
 }
 
 void Findings::add(Severity severity, const Place& place, std::string_view message, std::string_view hint) {
+  add(severity, rule_, place, message, hint);
+}
+
+void Findings::add(Severity severity, Rule rule, const Place& place, std::string_view message,
+                   std::string_view hint) {
   Finding finding = place.object == nullptr
                         ? Finding{severity, place.on_host, "", "", place.field, std::string(message)}
-                        : place.object->quoting_finding(severity, place.field, message);
+                        : place.object->quoting_finding(severity, rule, place.field, message);
   finding.hint = hint;
+  finding.rule = id_of(rule);
   const std::string key = fmt::format("{} {} {}", to_string(finding.location), finding.field, message);
   Entry& entry = entries_[place.object].try_emplace(key, Entry{std::move(finding)}).first->second;
   if (group_ != nullptr && group_ != place.object) entry.groups.push_back(group_->name());
 }
 
 void Findings::not_checked(const Place& place, std::string_view what, std::string_view hint) {
-  add(Severity::note, place, fmt::format("not checked: {}", what), hint);
+  add(Severity::note, Rule::not_checked, place, fmt::format("not checked: {}", what), hint);
 }
 
 std::vector<Finding> Findings::about(const Object* object) const {

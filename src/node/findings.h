@@ -29,6 +29,8 @@ class Findings {
   /// `what` completes "not checked: ".
   void not_checked(const Place& place, std::string_view what, std::string_view hint = {});
 
+  /// The rule of the next findings.
+  void set_rule(Rule rule) { rule_ = rule; }
   /// The InstanceGroup that the next findings are about, or null.
   void set_group(const Object* group) { group_ = group; }
 
@@ -41,6 +43,9 @@ class Findings {
     std::vector<std::string_view> groups;
   };
 
+  void add(Severity severity, Rule rule, const Place& place, std::string_view message, std::string_view hint);
+
+  Rule rule_ = Rule::kubelet_config;
   const Object* group_ = nullptr;
   // For each object, by the place and text of the finding.
   std::map<const Object*, std::map<std::string, Entry>> entries_;

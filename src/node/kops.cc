@@ -24,7 +24,7 @@ std::optional<int> minor_of_cluster(const Setting& version, Findings& findings) 
   if (minor && *minor >= kFirstSwapMinor) return *minor;
   findings.add(Severity::error, version.place,
                fmt::format("{} is not a Kubernetes version from 1.{} on, so the rules of 1.{} are used",
-                           in_quotes(text), kFirstSwapMinor, kNewestMinor),
+                           in_quotes(text), kFirstSwapMinor, kAssumedMinor),
                "correct it, or give --kubernetes-version");
   return std::nullopt;
 }
@@ -81,7 +81,7 @@ KopsCluster read_cluster(const Object& object, std::optional<int> chosen_minor, 
   const Setting spec = Setting::root_of(object)["spec"];
   spec.holds(Value::Type::map, findings);
   if (!chosen_minor) chosen_minor = minor_of_cluster(spec["kubernetesVersion"], findings);
-  const int minor = chosen_minor.value_or(kNewestMinor);
+  const int minor = chosen_minor.value_or(kAssumedMinor);
   std::string_view control_plane_key = "masterKubelet";
   std::string_view other_key = "controlPlaneKubelet";
   if (object.api_version.ends_with("v1alpha3")) std::swap(control_plane_key, other_key);
@@ -164,7 +164,7 @@ KopsKubelets read_kops(std::span<const Object> objects, std::optional<int> chose
   for (const Object& object : objects) {
     if (!is_kops_object(object) || object.kind != "InstanceGroup") continue;
     std::optional<Kubelet> kubelet =
-        read_group(object, cluster_of(object, clusters), chosen_minor.value_or(kNewestMinor), findings);
+        read_group(object, cluster_of(object, clusters), chosen_minor.value_or(kAssumedMinor), findings);
     if (kubelet) result.kubelets.push_back(std::move(*kubelet));
   }
   for (const KopsCluster& cluster : clusters) {

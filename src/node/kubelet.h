@@ -12,6 +12,8 @@ namespace kfast::node {
 
 /// The first release, 1.x, that knows of swap.
 constexpr int kFirstSwapMinor = 22;
+/// The release that is assumed where nothing names one.
+constexpr int kAssumedMinor = 34;
 
 /// How a kubelet hands out swap.
 enum class SwapMode : std::uint8_t {

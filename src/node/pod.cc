@@ -30,7 +30,8 @@ std::optional<Quantity> read_amount(const Field& amounts, std::string_view resou
   if (!field.is_set()) return std::nullopt;
   const std::optional<Quantity> amount = quantity_of(field.value());
   if (amount && amount->sign() >= 0) return amount;
-  field.report(Severity::error, "the API server will refuse this, as it is not a quantity of 0 or more",
+  field.report(Severity::error, Rule::invalid_value,
+               "the API server will refuse this, as it is not a quantity of 0 or more",
                "write it as in 256Mi or 500m");
   return std::nullopt;
 }
@@ -39,7 +40,7 @@ Demand read_demand(const Field& resources, std::string_view resource) {
   const Demand demand{read_amount(resources["requests"], resource),
                       read_amount(resources["limits"], resource)};
   if (demand.request && demand.limit && demand.request->millis() > demand.limit->millis()) {
-    resources["requests"][resource].report(Severity::error,
+    resources["requests"][resource].report(Severity::error, Rule::invalid_value,
                                            "the API server will refuse a request above its limit",
                                            "lower the request, or raise the limit");
   }

@@ -30,7 +30,7 @@ class ChangePlanner {
     const Result<Plan> plan =
         plan_object(arena_, target_.manifest, live_, *target_.resource, input_.schema, options);
     if (!plan) {
-      add(Severity::error, plan.error().message);
+      add(Severity::error, Rule::invalid_value, plan.error().message);
     } else if (input_.is_checked && input_.schema != nullptr && plan->action != Plan::Action::nothing &&
                settings_.subresource.empty()) {
       check(*plan);
@@ -46,14 +46,16 @@ class ChangePlanner {
   }
 
  private:
-  void add(Severity severity, std::string_view message, std::string_view hint = {}) {
-    change_.findings.push_back(target_.finding(severity, message, hint));
+  void add(Severity severity, Rule rule, std::string_view message, std::string_view hint = {}) {
+    change_.findings.push_back(target_.finding(severity, rule, message, hint));
   }
 
   void check(const Plan& plan) {
-    const Judge judge(*target_.resource, *input_.schema, input_.minor);
+    const Judge judge(*target_.resource, *input_.schema, input_.release);
     const auto findings_in = [&](Value candidate, Value live) {
-      return judge.check(*target_.object, candidate, live, settings_.leniency);
+      std::vector<Finding> found = judge.check(*target_.object, candidate, live, settings_.leniency);
+      settings_.ignored.drop_from(found, target_.object);
+      return found;
     };
     // The server decodes a status even where it goes on to ignore it.
     const Value status = target_.manifest["status"];
@@ -77,18 +79,18 @@ class ChangePlanner {
   }
 
   void add_remarks(const Plan& plan) {
-    for (const std::string& warning : plan.warnings) add(Severity::warning, warning);
+    for (const std::string& warning : plan.warnings) add(Severity::warning, Rule::leftover_field, warning);
     const Value metadata = live_["metadata"];
     // Notes, since kubectl's --warnings-as-errors lets these two pass.
     if (metadata["deletionTimestamp"].is_set() && !settings_.is_server_side)
-      add(Severity::note, "it is being deleted");
+      add(Severity::note, Rule::being_deleted, "it is being deleted");
     if (plan.is_adopted) {
-      add(Severity::note,
+      add(Severity::note, Rule::leftover_field,
           fmt::format("it was missing the {} annotation, so no field is removed this time", kLastApplied));
     }
     const std::string_view set_id = metadata["labels"][kPartOf].text();
     if (!settings_.set_id.empty() && !set_id.empty() && set_id != settings_.set_id) {
-      add(Severity::warning,
+      add(Severity::warning, Rule::prune,
           fmt::format("it is taken from another ApplySet ({}), and this set now decides when it is pruned",
                       set_id),
           "keep it in the input of one set only");

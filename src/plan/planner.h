@@ -3,6 +3,7 @@
 #include "plan/change.h"
 #include "plan/target.h"
 #include "schema/cache.h"
+#include "validate/ignored_rules.h"
 #include "validate/judge.h"
 
 namespace kfast {
@@ -16,6 +17,7 @@ struct PlanSettings {
   bool may_replace = false;  ///< `--force`
   std::string_view subresource;
   Leniency leniency;
+  IgnoredRules ignored;
   std::string_view set_id;  ///< That of the ApplySet which the targets belong to, or empty.
 
   /// For a diff: the last-applied annotation is left alone, and a local change has both of its sides.
@@ -29,7 +31,7 @@ struct PlanInput {
   Value live;  ///< Absent if there is no such object, or it was not read.
   /// Needed if there is a live object or a check. Without one, the kind is patched like a custom one.
   const KindSchema* schema = nullptr;
-  int minor = 0;  ///< The x of the server's version, 1.x.
+  Release release;
   bool is_local = false;
   bool is_checked = false;  ///< Say here what the server would refuse.
   /// The same input changes the schema, and `live` was read under the old one.

@@ -17,8 +17,9 @@ std::optional<Finding> find_unreadable_metadata(const Object& object) {
     const std::string_view type = member.value.is_bool()     ? "bool"
                                   : member.value.is_number() ? "number"
                                                              : "a list or map";
-    Finding finding = object.quoting_finding(
-        Severity::error, path, fmt::format("cannot unmarshal {} into a string", type), member.key.offset());
+    Finding finding =
+        object.quoting_finding(Severity::error, Rule::wrong_type, path,
+                               fmt::format("cannot unmarshal {} into a string", type), member.key.offset());
     finding.hint = "put the value in quotes";
     return finding;
   };
@@ -30,7 +31,8 @@ std::optional<Finding> find_unreadable_metadata(const Object& object) {
       }
     } else if (key == "labels" || key == "annotations") {
       if (member.value.is_set() && !member.value.is_map()) {
-        return object.quoting_finding(Severity::error, fmt::format("metadata.{}", key), "must be a map");
+        return object.quoting_finding(Severity::error, Rule::wrong_type, fmt::format("metadata.{}", key),
+                                      "must be a map");
       }
       for (const Member& entry : member.value.members()) {
         if (entry.value.is_string()) continue;
@@ -60,21 +62,21 @@ std::optional<Finding> address(Arena& arena, Target& target, const Resources& re
   if (target.name.empty()) {
     const bool is_generated = object.root["metadata"]["generateName"].is_set();
     return object.finding(
-        Severity::error, "metadata.name",
+        Severity::error, Rule::required_field, "metadata.name",
         is_generated ? "is required; generateName works only with kubectl create" : "is required");
   }
   const std::string_view written = object.root["metadata"]["namespace"].text();
   if (target.resource->is_namespaced) {
     if (!written.empty() && !namespaces.demanded.empty() && written != namespaces.demanded) {
       return object.quoting_finding(
-          Severity::error, "metadata.namespace",
+          Severity::error, Rule::wrong_namespace, "metadata.namespace",
           fmt::format("\"{}\" does not match the namespace \"{}\" given with -n; leave out one of them",
                       written, namespaces.demanded));
     }
     target.namespace_name = written.empty() ? namespaces.otherwise : written;
   }
   if (!is_path_segment(target.name) || !is_path_segment(target.namespace_name)) {
-    return object.quoting_finding(Severity::error,
+    return object.quoting_finding(Severity::error, Rule::invalid_value,
                                   is_path_segment(target.name) ? "metadata.namespace" : "metadata.name",
                                   "may not be '.' or '..', or contain '/' or '%'");
   }

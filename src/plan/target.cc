@@ -14,18 +14,19 @@ bool Target::makes_pods() const {
 
 std::string Target::label() const { return fmt::format("{}/{}", resource->kind, shown(name)); }
 
-Finding Target::finding(Severity severity, std::string_view message, std::string_view hint,
+Finding Target::finding(Severity severity, Rule rule, std::string_view message, std::string_view hint,
                         std::string_view field) const {
   Finding made;
   if (object == nullptr) {
     made = {.severity = severity,
             .kind = resource->kind,
             .name = std::string(name),
-            .message = shortened(message, 900)};
+            .message = shortened(message, 900),
+            .rule = id_of(rule)};
   } else if (field.empty()) {
-    made = object->finding(severity, "", message);
+    made = object->finding(severity, rule, "", message);
   } else {
-    made = object->quoting_finding(severity, "", message, object->offset_of(field));
+    made = object->quoting_finding(severity, rule, "", message, object->offset_of(field));
   }
   made.hint = hint;
   if (resource != nullptr) made.namespace_name = shown(namespace_name);

@@ -46,8 +46,8 @@ struct Target {
   [[nodiscard]] std::string label() const;
 
   /// A finding about it, at the line of `field` if it has one.
-  [[nodiscard]] Finding finding(Severity severity, std::string_view message, std::string_view hint = {},
-                                std::string_view field = {}) const;
+  [[nodiscard]] Finding finding(Severity severity, Rule rule, std::string_view message,
+                                std::string_view hint = {}, std::string_view field = {}) const;
 };
 
 using Targets = std::vector<const Target*>;

@@ -35,7 +35,8 @@ void Reporter::tell_progress(const std::vector<Awaited*>& all) const {
 
 void Reporter::tell_warning(const Awaited& awaited) const {
   if (!awaited.verdict.warning.empty())
-    session_.outcomes.report(awaited.target->finding(Severity::warning, masked(awaited.verdict.warning)));
+    session_.outcomes.report(
+        awaited.target->finding(Severity::warning, kfast::Rule::readiness, masked(awaited.verdict.warning)));
 }
 
 Task<> Reporter::look_closely(Awaited& awaited, std::string& log) {
@@ -63,7 +64,7 @@ Task<> Reporter::tell_failures(const std::vector<Awaited*>& all, bool has_timed_
   for (std::size_t i = 0; i < open.size(); ++i) {
     const Awaited& awaited = *open[i];
     const auto tell = [&](Severity severity, const std::string& text) {
-      session_.outcomes.report(awaited.target->finding(severity, text));
+      session_.outcomes.report(awaited.target->finding(severity, kfast::Rule::readiness, text));
     };
     const std::string_view ending = awaited.verdict.state == State::failed ? "will not become ready"
                                     : has_timed_out ? "not ready when the timeout passed"
@@ -80,7 +81,8 @@ Task<> Reporter::tell_failures(const std::vector<Awaited*>& all, bool has_timed_
   for (const auto& [what, why] : inspector_.unreadable()) {
     session_.outcomes.report({.severity = Severity::note,
                               .message = fmt::format("{} might tell more, but could not be read: {}", what,
-                                                     shortened(masked(why), 300))});
+                                                     shortened(masked(why), 300)),
+                              .rule = id_of(kfast::Rule::readiness)});
   }
 }
 

@@ -131,7 +131,7 @@ Task<> Wait::load_schemas() {
     if (const std::string_view failure = session_.schemas.failure_of(target);
         schema == nullptr && !failure.empty()) {
       session_.outcomes.report(target.finding(
-          Severity::warning,
+          Severity::warning, kfast::Rule::not_checked,
           fmt::format("an empty status may pass for ready, since its schema could not be downloaded: {}",
                       failure)));
     }

@@ -14,6 +14,7 @@ MapBuilder location_json(const Location& location) {
 Value finding_json(Arena& arena, const Finding& finding) {
   return location_json(finding.location)
       .add("severity", to_string(finding.severity))
+      .add("rule", finding.rule)
       .add("kind", finding.kind)
       .add("name", finding.name)
       .add("namespace", finding.namespace_name)

@@ -1,4 +1,5 @@
 #include "base/encoding.h"
+#include "base/rule.h"
 #include "base/text.h"
 #include "report/finding_text.h"
 #include "report/verdict_writer.h"
@@ -20,20 +21,28 @@ std::string sarif_result(const Finding& finding) {
                                  ? ""
                                  : fmt::format(R"(,"region":{{"startLine":{},"startColumn":{}}})",
                                                location.line, std::max<std::int64_t>(location.column, 1));
-  return fmt::format(R"({{"ruleId":"kfast","level":"{}","message":{{"text":{}}},)"
+  return fmt::format(R"({{"ruleId":"{}","level":"{}","message":{{"text":{}}},)"
                      R"("locations":[{{"physicalLocation":{{"artifactLocation":{{"uri":{}}}{}}}}}]}})",
-                     to_string(finding.severity), to_json(Value::of_string(summary_of(finding))),
+                     finding.rule, to_string(finding.severity),
+                     to_json(Value::of_string(summary_of(finding))),
                      to_json(Value::of_string(sarif_uri(location.file))), region);
+}
+
+std::string sarif_rules() {
+  std::vector<std::string> rules;
+  for (const RuleEntry& entry : all_rules())
+    rules.push_back(fmt::format(R"({{"id":"{}","shortDescription":{{"text":{}}}}})", entry.id,
+                                to_json(Value::of_string(entry.summary))));
+  return join(rules, ",");
 }
 
 class SarifVerdicts : public VerdictWriter {
  public:
   explicit SarifVerdicts(Output& output) : output_(output) {
     output_.write(R"({"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{)"
-                  R"("tool":{"driver":{"name":"kfast","version":")" KFAST_VERSION
-                  R"(","rules":[{"id":"kfast",)"
-                  R"("shortDescription":{"text":"Kubernetes would refuse or misread this"}}]}},)"
-                  R"("columnKind":"unicodeCodePoints","results":[)");
+                  R"("tool":{"driver":{"name":"kfast","version":")" KFAST_VERSION R"(","rules":[)");
+    output_.write(sarif_rules());
+    output_.write(R"(]}},"columnKind":"unicodeCodePoints","results":[)");
   }
 
   void write(const Verdict& verdict) override {

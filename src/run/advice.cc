@@ -48,7 +48,7 @@ std::string reason_for(const Target& target, const Refusal& refusal) {
 Finding finding_for(const Target& target, const Refusal& refusal) {
   const bool is_in_doubt = refusal.may_have_landed && refusal.status / 100 != 4;
   return target.finding(
-      Severity::error,
+      Severity::error, Rule::server_refusal,
       reason_for(target, refusal) + (is_in_doubt ? "; the write may have gone through all the same" : ""),
       advice_for(refusal.kind), refusal.field);
 }

@@ -197,7 +197,7 @@ bool ApplyChanges::is_local(const Target& target) const {
 
 Change ApplyChanges::plan(const Target& target, Value live) {
   Entry& entry = entries_[target.index];
-  PlanInput input{.live = live, .minor = session_.known.minor, .is_local = is_local(target)};
+  PlanInput input{.live = live, .release = session_.release, .is_local = is_local(target)};
   input.is_checked = input.is_local || is_checking_;
   if (input.is_checked || live.exists()) input.schema = session_.schemas.find(target);
   input.meets_new_schema =
@@ -213,9 +213,9 @@ Change ApplyChanges::plan(const Target& target, Value live) {
   const Severity severity =
       failure.empty() || settings_.leniency.others != Validation::strict ? Severity::note : Severity::error;
   change.findings.push_back(target.finding(
-      severity, failure.empty()
-                    ? "not checked: the server publishes no schema for this kind"
-                    : fmt::format("not checked: its schema could not be downloaded: {}", failure)));
+      severity, Rule::not_checked,
+      failure.empty() ? "not checked: the server publishes no schema for this kind"
+                      : fmt::format("not checked: its schema could not be downloaded: {}", failure)));
   if (severity == Severity::error) change.expected = Outcome::Action::failed;
   return change;
 }
@@ -230,7 +230,7 @@ Task<> ApplyChanges::give_up(const Target& target, const Refusal& refusal) {
   if (refusal.kind == abandoned) co_return;
   Finding finding = finding_for(target, refusal);
   if (refusal.kind == not_served && target.crd != nullptr && !session_.log.written_at(target.crd)) {
-    finding = target.finding(Severity::error,
+    finding = target.finding(Severity::error, Rule::unfinished,
                              fmt::format("it needs {}, which has not been applied", target.crd->label()),
                              "correct that first");
   } else if (refusal.kind == field_conflict) {
@@ -242,7 +242,7 @@ Task<> ApplyChanges::give_up(const Target& target, const Refusal& refusal) {
                                        ? Leniency{Validation::strict, Validation::ignore}
                                        : Leniency{Validation::ignore, Validation::strict};
     if (const KindSchema* schema = session_.schemas.find(target)) {
-      const Judge judge(*target.resource, *schema, session_.known.minor);
+      const Judge judge(*target.resource, *schema, session_.release);
       pin_down(finding, refusal, judge.check_decoding(*target.object, only_its_sort));
     }
   }

@@ -22,7 +22,7 @@ Task<> DeleteChanges::give_up(const Target& target, const Refusal& refusal) {
   } else if (ignores_missing_) {
     outcomes.conclude(target, Outcome::Action::unchanged);
   } else {
-    outcomes.fail(target, target.finding(Severity::error, reason_for(target, refusal),
+    outcomes.fail(target, target.finding(Severity::error, Rule::server_refusal, reason_for(target, refusal),
                                          "--ignore-not-found lets this pass"));
   }
   co_return;

@@ -16,9 +16,9 @@ Task<Answer<Receipt>> DryRunSink::submit(const Target& target, Change& change, A
   if (change.is_local) {
     for (const Target* needed : {target.own_namespace, target.crd}) {
       if (!session_.outcomes.is(needed, Outcome::Action::failed)) continue;
-      session_.outcomes.add(
-          target, target.finding(Severity::error, fmt::format("it needs {}, which failed", needed->label()),
-                                 "correct that first"));
+      session_.outcomes.add(target, target.finding(Severity::error, Rule::unfinished,
+                                                   fmt::format("it needs {}, which failed", needed->label()),
+                                                   "correct that first"));
       co_return Receipt{Outcome::Action::failed};
     }
     ++local_count_;
@@ -53,7 +53,8 @@ void DryRunSink::report_local_count() {
   session_.outcomes.report({.severity = Severity::note,
                             .message = fmt::format("{} checked locally, since the server lacks a Namespace, "
                                                    "CRD or other object that this input brings",
-                                                   counted(local_count_, "object"))});
+                                                   counted(local_count_, "object")),
+                            .rule = id_of(Rule::not_checked)});
 }
 
 }  // namespace kfast

@@ -131,7 +131,7 @@ class Executor {
     if (change->oversized && receipt->action != Outcome::Action::unchanged) {
       session_.outcomes.add(
           target, target.finding(
-                      Severity::note,
+                      Severity::note, Rule::large_object,
                       "applied server-side, since it is or was too large for the last-applied annotation"));
     }
     conclude(target, *receipt);

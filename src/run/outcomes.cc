@@ -22,9 +22,9 @@ std::string list_of_labels(const Targets& targets) {
 void Outcomes::add(const Target& target, std::vector<Finding> findings) {
   std::vector<Finding>& known = entries_[target.index].findings;
   std::erase_if(findings, [&](const Finding& one) {
-    return std::ranges::any_of(known, [&](const Finding& other) {
-      return one.message == other.message && one.field == other.field;
-    });
+    return is_ignored(one, target.object) || std::ranges::any_of(known, [&](const Finding& other) {
+             return one.message == other.message && one.field == other.field;
+           });
   });
   std::ranges::move(findings, std::back_inserter(known));
 }
@@ -34,10 +34,16 @@ void Outcomes::add(const Target& target, Finding finding) {
 }
 
 void Outcomes::add_server_warning(const Target* target, const std::string& text) {
+  // First, so that one object's annotation does not use up a warning that others get too.
+  if (target != nullptr && ignored_.covers({.rule = id_of(Rule::server_warning)}, target->object)) return;
   if (!server_warnings_.insert(text).second) return;
-  if (target == nullptr) return report({.severity = Severity::warning, .message = shortened(text, 900)});
+  if (target == nullptr)
+    return report({.severity = Severity::warning,
+                   .message = shortened(text, 900),
+                   .rule = id_of(Rule::server_warning)});
   const ServerWarning warning = ServerWarning::of(text, target->may_be_secret());
-  const Finding finding = target->finding(Severity::warning, warning.message, "", warning.field);
+  const Finding finding =
+      target->finding(Severity::warning, Rule::server_warning, warning.message, "", warning.field);
   const bool is_open =
       target->index < entries_.size() && entries_[target->index].target == target && !is_done(*target);
   is_open ? add(*target, finding) : report(finding);
@@ -97,16 +103,21 @@ void Outcomes::tell(Entry& entry) {
       .object = std::exchange(entry.object, {})};
   if (outcome.action == Outcome::Action::failed) {
     const auto error = std::ranges::find(findings, Severity::error, &Finding::severity);
-    outcome.error =
-        error != findings.end()
-            ? *error
-            : target.finding(Severity::error, entry.is_unanswered ? "the run ended before the server answered"
-                                                                  : "the run ended before its turn");
+    outcome.error = error != findings.end()
+                        ? *error
+                        : target.finding(Severity::error, Rule::unfinished,
+                                         entry.is_unanswered ? "the run ended before the server answered"
+                                                             : "the run ended before its turn");
   }
   observer_.on_outcome(outcome);
 }
 
+bool Outcomes::is_ignored(const Finding& finding, const Object* object) const {
+  return finding.severity != Severity::error && ignored_.covers(finding, object);
+}
+
 void Outcomes::report(const Finding& finding) {
+  if (is_ignored(finding)) return;
   has_errors_ = has_errors_ || finding.severity == Severity::error;
   has_warnings_ = has_warnings_ || finding.severity == Severity::warning;
   if (observer_.on_finding) observer_.on_finding(finding);
@@ -119,7 +130,7 @@ void Outcomes::report_progress(std::vector<std::string> awaited, std::size_t don
 bool Outcomes::has_found_fault() const {
   const auto is_fault = [&](const Finding& finding) {
     return finding.severity == Severity::error ||
-           (warnings_as_errors_ && finding.severity == Severity::warning);
+           (warnings_as_errors_ && finding.severity == Severity::warning && !is_ignored(finding));
   };
   return !has_succeeded() || std::ranges::any_of(remarks_, is_fault, &Batch::Remark::finding) ||
          std::ranges::any_of(
@@ -137,18 +148,20 @@ void Outcomes::close(const std::optional<Error>& cause, bool was_cut_short, std:
   }
   tell_what_is_known();
   if (!cause) return;
-  report({.message = cause->message});
+  report({.message = cause->message, .rule = id_of(Rule::unfinished)});
   // A run that was refused as a whole has said so.
   const auto has_failed = [](const Entry& entry) { return entry.action == Outcome::Action::failed; };
   if (!was_cut_short && std::ranges::all_of(entries_, has_failed)) return;
   if (!left.empty()) {
     report({.message = fmt::format("{} of {} not {}: {}", left.size(), counted(entries_.size(), "object"),
                                    participle, list_of_labels(left)),
-            .hint = was_cut_short ? "running again finishes the job" : ""});
+            .hint = was_cut_short ? "running again finishes the job" : "",
+            .rule = id_of(Rule::unfinished)});
   }
   if (!doubtful.empty()) {
     report({.message = fmt::format("{} may or may not have been {}: {}", counted(doubtful.size(), "object"),
-                                   participle, list_of_labels(doubtful))});
+                                   participle, list_of_labels(doubtful)),
+            .rule = id_of(Rule::unfinished)});
   }
 }
 

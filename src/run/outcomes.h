@@ -8,6 +8,7 @@
 #include "kfast/apply.h"
 #include "manifest/batch.h"
 #include "plan/target.h"
+#include "validate/ignored_rules.h"
 
 namespace kfast {
 
@@ -17,6 +18,8 @@ class Outcomes {
   Outcomes(const Observer& observer, bool warnings_as_errors)
       : observer_(observer), warnings_as_errors_(warnings_as_errors) {}
 
+  /// Only warnings and notes are left out: a run that failed must say why.
+  void ignore(IgnoredRules rules) { ignored_ = std::move(rules); }
   /// What the reader found; each is told before the target that it precedes.
   void add_remarks(std::span<const Batch::Remark> remarks) { remarks_ = remarks; }
   /// Targets come in the order of their indices, and must stay where they are.
@@ -65,11 +68,13 @@ class Outcomes {
     std::string object;
   };
 
+  [[nodiscard]] bool is_ignored(const Finding& finding, const Object* object = nullptr) const;
   void tell_what_is_known();
   void tell(Entry& entry);
 
   const Observer& observer_;
   bool warnings_as_errors_;
+  IgnoredRules ignored_;
   std::span<const Batch::Remark> remarks_;
   std::deque<Entry> entries_;
   std::size_t told_ = 0;

@@ -14,7 +14,7 @@ std::size_t hash_of_marks(Value live) {
 }
 
 Finding changed_since_listed(const Target& target, std::string_view how) {
-  return target.finding(Severity::error, fmt::format("not pruned: {} since it was listed", how),
+  return target.finding(Severity::error, Rule::prune, fmt::format("not pruned: {} since it was listed", how),
                         "run again to judge it as it is now");
 }
 

@@ -121,7 +121,8 @@ Task<std::set<std::string>> find_hidden_kinds(Session& session, std::set<std::st
     session.outcomes.report(
         {.message =
              fmt::format("members of the kind {} were not pruned, since its CRD serves no version", kind),
-         .hint = "serve one until they are pruned, or delete the CRD"});
+         .hint = "serve one until they are pruned, or delete the CRD",
+         .rule = id_of(Rule::prune)});
   };
   listing.first_page = 50;
   const Situation situation;
@@ -130,7 +131,8 @@ Task<std::set<std::string>> find_hidden_kinds(Session& session, std::set<std::st
   session.outcomes.report(
       {.severity = Severity::note,
        .message = fmt::format("cannot tell whether {} still has members: {}", join(unserved, ", "),
-                              shortened(listed.error().message, 300))});
+                              shortened(listed.error().message, 300)),
+       .rule = id_of(Rule::prune)});
   co_return unserved;
 }
 

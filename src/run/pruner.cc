@@ -24,7 +24,7 @@ Finding spared(const ObjectSummary& object, const Ruling& ruling) {
   const Target target{
       .resource = object.resource, .namespace_name = object.namespace_name, .name = object.name};
   return target.finding(
-      Severity::warning, "not pruned, since " + ruling.reason,
+      Severity::warning, Rule::delete_guard, "not pruned, since " + ruling.reason,
       ruling.objection == Ruling::Objection::not_applied ? "" : "delete it by name if it should go");
 }
 
@@ -36,7 +36,8 @@ Task<Result<>> Pruner::open() {
         {.severity = Severity::warning,
          .message = fmt::format("the manifests in {} are not read, so prune takes their objects for removed",
                                 shortened(join(session_.manifests.unread_folders, ", "), 600)),
-         .hint = "-R also reads the folders inside"});
+         .hint = "-R also reads the folders inside",
+         .rule = id_of(Rule::incomplete_input)});
   }
   if (options_.applyset.empty()) {
     Result<PruneScope> scope = co_await plain_prune_scope(session_, options_);
@@ -177,7 +178,7 @@ void Pruner::warn_of_unselected(const Targets& pruned) {
     const Target* in_file = surveyor_.unselected(target->collection(), target->name);
     if (in_file == nullptr) continue;
     session_.outcomes.add(
-        *target, in_file->finding(Severity::warning,
+        *target, in_file->finding(Severity::warning, Rule::prune,
                                   "it still stands here, and is pruned only because -l no longer matches it",
                                   "check its labels"));
   }
@@ -220,7 +221,8 @@ void Pruner::report_lost_members() {
       {.message = fmt::format(
            "another run changed the ApplySet meanwhile, and took {} of this input out of it, such as {}",
            counted(lost.size(), "object"), lost[0]->label()),
-       .hint = "run again"});
+       .hint = "run again",
+       .rule = id_of(Rule::prune)});
 }
 
 }  // namespace kfast

@@ -35,13 +35,14 @@ Task<bool> Removals::wait_until_gone(Clock::time_point deadline) {
   watcher.on_refusal = [&](const Target& target, const Refusal& refusal) {
     left.erase(target.object_index());
     session_.outcomes.report(
-        target.finding(Severity::warning, "cannot tell whether it is gone: " + reason_for(target, refusal)));
+        target.finding(Severity::warning, Rule::not_checked,
+                       "cannot tell whether it is gone: " + reason_for(target, refusal)));
   };
   if (!targets.empty()) co_await watch_targets(session_, targets, watcher);
   for (const auto& [index, object] : left) {
     const bool is_held = !object.finalizers.empty();
     session_.outcomes.report(object.target->finding(
-        Severity::error,
+        Severity::error, Rule::unfinished,
         fmt::format("{}{}{}", session_.is_over() ? "still there" : "timed out waiting for it to go",
                     is_held ? "; its finalizers: " : "", object.finalizers),
         is_held ? "check that their controllers run, or allow a longer --timeout"

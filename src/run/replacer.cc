@@ -17,7 +17,7 @@ bool is_due_to_old_object(Refusal::Kind kind) {
 }
 
 Finding refusal_of_guard(const Target& target, const Ruling& ruling, std::string_view why_needed) {
-  return target.finding(Severity::error,
+  return target.finding(Severity::error, Rule::delete_guard,
                         fmt::format("--force does not delete it, since {}{}{}", ruling.reason,
                                     why_needed.empty() ? "" : "; it cannot be patched: ", why_needed),
                         ruling.objection == Ruling::Objection::needed
@@ -31,8 +31,9 @@ Task<Finding> Replacer::review(const Target& target) {
   const Answer<JsonDocument> old = co_await session_.get(target.collection(), target.name);
   if (!old) co_return finding_for(target, old.error());
   const Ruling ruling = co_await ask_guard(target, old->root());
-  co_return ruling.allows() ? target.finding(Severity::note, "it cannot be patched, so --force replaces it")
-                            : refusal_of_guard(target, ruling, "");
+  co_return ruling.allows()
+      ? target.finding(Severity::note, Rule::replacement, "it cannot be patched, so --force replaces it")
+      : refusal_of_guard(target, ruling, "");
 }
 
 Task<std::optional<Receipt>> Replacer::replace(const Target& target, const Refusal& refusal,
@@ -74,7 +75,8 @@ Task<std::optional<Receipt>> Replacer::replace(const Target& target, const Refus
   if (!created && created.error().kind != Refusal::Kind::already_exists) {
     co_await restore(target, old->root(), created.error());
   } else {
-    outcomes.add(target, target.finding(Severity::note, "replaced: --force deleted it and created it anew"));
+    outcomes.add(target, target.finding(Severity::note, Rule::replacement,
+                                        "replaced: --force deleted it and created it anew"));
     attempts.version_before = metadata["resourceVersion"].text();
     session_.log.add(target, Outcome::Action::configured, session_.scheduler.now());
     if (target.resource->is_crd()) session_.known.resources.serve(target.manifest);
@@ -123,15 +125,15 @@ Task<bool> Replacer::wait_until_gone(const Target& target, std::string_view uid)
       const bool is_unreadable = !live && live.error().kind != Refusal::Kind::abandoned;
       session_.outcomes.fail(
           target,
-          target.finding(Severity::error,
+          target.finding(Severity::error, Rule::replacement,
                          fmt::format("it was deleted to be replaced, but {}; it will be gone until it is "
                                      "applied again",
                                      is_unreadable ? reason_for(target, live.error()) : state)));
       co_return false;
     }
     if (session_.scheduler.now() > tell_at) {
-      session_.outcomes.report(
-          target.finding(Severity::note, "deleted to be replaced; waiting, since " + state));
+      session_.outcomes.report(target.finding(Severity::note, Rule::replacement,
+                                              "deleted to be replaced; waiting, since " + state));
       tell_at = session_.scheduler.now() + 30s;
     }
     co_await session_.client->sleep(pause);
@@ -170,7 +172,7 @@ Task<> Replacer::restore(const Target& target, Value old, const Refusal& refusal
                         .body = to_json(with(arena, old, {"metadata", "resourceVersion"}, {}))};
   const Answer<JsonDocument> restored = co_await create_for_sure(target, creation);
   session_.outcomes.fail(
-      target, target.finding(Severity::error,
+      target, target.finding(Severity::error, Rule::replacement,
                              fmt::format("it was deleted to be replaced, and {}; the new one was refused: {}",
                                          restored ? "the old object was created again"
                                                   : "it is gone until it is applied again",
@@ -187,7 +189,7 @@ Task<> Replacer::create_again(const Target& replaced, const Targets& taken_along
     if (!created && created.error().kind == Refusal::Kind::already_exists) continue;
     if (created) options_.on_created(*target, created->root(), Outcome::Action::created);
     session_.outcomes.report(target->finding(
-        created ? Severity::note : Severity::error,
+        created ? Severity::note : Severity::error, Rule::replacement,
         fmt::format("it went with {}, and {}", replaced.label(),
                     created ? "was created again"
                             : "is gone until it is applied again: " + reason_for(*target, created.error()))));

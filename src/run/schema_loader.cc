@@ -46,7 +46,8 @@ const KindSchema* SchemaLoader::find(const Target& target) {
           {.severity = Severity::note,
            .message = fmt::format("the built-in schemas are used, since the server's could not be "
                                   "downloaded: {}",
-                                  failure)});
+                                  failure),
+           .rule = id_of(Rule::not_checked)});
     }
   }
   return known_.schemas.find(target.object->api_version, target.object->kind);

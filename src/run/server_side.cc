@@ -98,7 +98,7 @@ Task<Response> move_from_client_side(Session& session, const Target& target, con
   if (has_moved) co_return co_await session.write(target, request_for(target, change, options));
   session.outcomes.add(
       target,
-      target.finding(Severity::warning,
+      target.finding(Severity::warning, Rule::leftover_field,
                      "fields that left it may remain, since the move from client-side apply failed: " +
                          reason_for(target, has_moved.error())));
   co_return applied;

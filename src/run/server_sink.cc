@@ -9,13 +9,13 @@ namespace {
 
 void warn_after_server_side_apply(Outcomes& outcomes, const Target& target, Value result) {
   if (result["metadata"]["deletionTimestamp"].is_set())
-    outcomes.add(target, target.finding(Severity::warning, "it is being deleted"));
+    outcomes.add(target, target.finding(Severity::warning, Rule::being_deleted, "it is being deleted"));
   // Without a read before the write, a remnant cannot be told from what a webhook has set.
   const std::string_view account = target.makes_pods() ? account_left_behind(result, target.manifest) : "";
   if (account.empty()) return;
   outcomes.add(
       target, target.finding(
-                  Severity::warning,
+                  Severity::warning, Rule::leftover_field,
                   fmt::format("its Pods still run as the ServiceAccount {}, which the manifest does not name",
                               in_quotes(account)),
                   "set serviceAccountName, to default if they need no other"));

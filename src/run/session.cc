@@ -53,12 +53,14 @@ Result<> Session::connect(bool stdin_is_free, const Needs& needs) {
           "no cluster is configured; set KUBECONFIG or --kubeconfig, and choose a context. kfast validate "
           "needs no cluster");
     }
-    known.use_builtin(kNewestMinor);
+    known.use_builtin(kDefaultMinor);
+    release = Release(kDefaultMinor, needs.gates);
     ++counters.schema_parses;
     outcomes.report(
         {.severity = Severity::note,
          .message = fmt::format(
-             "no cluster is configured, so the built-in schemas of Kubernetes 1.{} are used", kNewestMinor)});
+             "no cluster is configured, so the built-in schemas of Kubernetes 1.{} are used", kDefaultMinor),
+         .rule = id_of(Rule::not_checked)});
     return {};
   }
   const auto warn = [this](const std::string& text) { outcomes.add_server_warning(nullptr, text); };
@@ -80,6 +82,7 @@ Task<Result<>> Session::explore(const Needs& needs) {
     const std::optional<int> minor = co_await get_minor_version(*client);
     // A server that does not tell is taken for one whose rules we do not know.
     known.minor = minor.value_or(kNewestMinor + 1);
+    release = Release(known.minor, needs.gates, Release::Gates::unknown);
   }
   if (indexing) co_await std::move(*indexing);
   co_return co_await std::move(discovering);
@@ -100,7 +103,8 @@ void Session::resolve(const std::function<bool(const Target&)>& settles_unknown_
     const Target& target = targets[index];
     if (target.resource == nullptr && discovery) {
       const std::string outage = discovery->outage_of(target.object->group());
-      if (!outage.empty()) finding = target.finding(Severity::error, outage + "; check its APIService");
+      if (!outage.empty())
+        finding = target.finding(Severity::error, Rule::server_refusal, outage + "; check its APIService");
       if (outage.empty() && settles_unknown_kind && settles_unknown_kind(target)) continue;
     }
     outcomes.fail(target, std::move(finding));

@@ -12,6 +12,7 @@
 #include "run/write_log.h"
 #include "run/write_windows.h"
 #include "schema/known_kinds.h"
+#include "validate/release.h"
 
 namespace kfast {
 
@@ -24,6 +25,7 @@ class Session {
     bool schemas = false;
     bool version = false;
     AfterFault after_fault = AfterFault::stop_at_syntax_error;
+    StatedGates gates;
   };
 
   explicit Session(Caller caller);
@@ -78,6 +80,7 @@ class Session {
   Manifests manifests;
   Arena arena = Arena();  ///< For the edits that the run makes to manifests.
   KnownKinds known;
+  Release release;  ///< Known only if `Needs::version`.
   std::deque<Target> targets;
   Outcomes outcomes;
   WriteLog log;

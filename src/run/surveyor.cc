@@ -112,7 +112,8 @@ Task<std::vector<Ruling>> Surveyor::rule_on(std::span<const ObjectSummary> objec
     session_.outcomes.report(
         {.severity = Severity::note,
          .message = fmt::format("{} could not be searched for what a delete takes along, such as: {}",
-                                counted(inventory.gaps.size(), "kind"), inventory.gaps[0].cause)});
+                                counted(inventory.gaps.size(), "kind"), inventory.gaps[0].cause),
+         .rule = id_of(Rule::delete_guard)});
   }
   index_unselected();
   inventory = with_needed(std::move(inventory), rules);

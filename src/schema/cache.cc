@@ -105,7 +105,7 @@ const Schema* SchemaCache::object_meta() {
       return object_meta_ = document.compiler.compile_named(kObjectMeta);
     }
   }
-  if (!builtin_) builtin_.emplace(kNewestMinor);
+  if (!builtin_) builtin_.emplace(kDefaultMinor);
   return object_meta_ = builtin_compiler_.compile_named(kObjectMeta);
 }
 

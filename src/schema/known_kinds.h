@@ -11,7 +11,7 @@ namespace kfast {
 struct KnownKinds {
   Resources resources;
   SchemaCache schemas;
-  int minor = kNewestMinor;  ///< The x of the server's version, 1.x.
+  int minor = kDefaultMinor;  ///< The x of the server's version, 1.x.
 
   void add_bundle(JsonDocument bundle) {
     add_bundled_resources(bundle.root(), resources);

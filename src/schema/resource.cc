@@ -9,11 +9,26 @@ namespace kfast {
 bool is_builtin_group(std::string_view group) {
   constexpr std::string_view kDomain = ".k8s.io";
   if (!group.ends_with(kDomain)) return !contains(group, ".");
-  return is_one_of(group.substr(0, group.size() - kDomain.size()),
-                   {"admissionregistration", "apiextensions", "apiregistration", "authentication",
-                    "authorization", "certificates", "coordination", "discovery", "events",
-                    "flowcontrol.apiserver", "internal.apiserver", "networking", "node", "rbac.authorization",
-                    "resource", "scheduling", "settings", "storage", "storagemigration"});
+  return is_one_of(group.substr(0, group.size() - kDomain.size()), {"admissionregistration",
+                                                                    "apiextensions",
+                                                                    "apiregistration",
+                                                                    "authentication",
+                                                                    "authorization",
+                                                                    "certificates",
+                                                                    "coordination",
+                                                                    "discovery",
+                                                                    "events",
+                                                                    "flowcontrol.apiserver",
+                                                                    "internal.apiserver",
+                                                                    "lifecycle",
+                                                                    "networking",
+                                                                    "node",
+                                                                    "rbac.authorization",
+                                                                    "resource",
+                                                                    "scheduling",
+                                                                    "settings",
+                                                                    "storage",
+                                                                    "storagemigration"});
 }
 
 std::vector<Resource> resources_of_crd(Value crd) {

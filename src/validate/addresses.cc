@@ -54,7 +54,8 @@ bool check_port_number(const Field& field) { return check_range(field, 1, 65535)
 bool check_port_number_or_name(const Field& field) {
   if (!field.value().is_string()) return check_port_number(field);
   if (!parse_integer(field.text())) return check_text(field, field.text(), kPortName);
-  field.report(Severity::error, "is taken as a port's name, which must have a letter", "remove the quotes");
+  field.report(Severity::error, Rule::invalid_value, "is taken as a port's name, which must have a letter",
+               "remove the quotes");
   return false;
 }
 

@@ -19,12 +19,13 @@ bool names_kind(const std::vector<std::string>& list, const Object& object) {
 
 class BatchJudge {
  public:
-  BatchJudge(KnownKinds& known, const ValidateOptions& options) : known_(known), options_(options) {}
+  explicit BatchJudge(const Criteria& criteria)
+      : criteria_(criteria), known_(criteria.known), options_(criteria.options) {}
 
   bool waits_for_crd(const Object& object) { return kind_of(object).may_have_crd; }
 
   Verdicts run(const Batch& batch) {
-    Verdicts verdicts{options_.warnings_as_errors, options_.every_verdict};
+    Verdicts verdicts{options_.warnings_as_errors, options_.every_verdict, criteria_.ignored};
     verdicts.add_all(batch.objects, batch.remarks, std::bind_front(&BatchJudge::judge, this));
     if (!batch.is_empty()) verdicts.file = batch.source->file();
     return verdicts;
@@ -53,7 +54,7 @@ class BatchJudge {
     const Resource* resource = known_.resources.find(object.api_version, object.kind);
     const KindSchema* schema =
         resource == nullptr ? nullptr : known_.schemas.find(object.api_version, object.kind);
-    if (schema != nullptr) kind.judge.emplace(*resource, *schema, known_.minor);
+    if (schema != nullptr) kind.judge.emplace(*resource, *schema, criteria_.release);
     kind.may_have_crd = schema == nullptr ? contains(object.group(), ".") : schema->is_custom;
     kind.is_skipped =
         schema == nullptr && options_.ignore_missing_schemas && !is_removed_kind(object, known_.resources);
@@ -65,16 +66,19 @@ class BatchJudge {
     if (kind.is_skipped) {
       findings.clear();
     } else if (kind.is_rejected) {
-      findings.push_back(object.finding(Severity::error, "", "this kind is prohibited by --reject"));
+      findings.push_back(
+          object.finding(Severity::error, Rule::rejected_kind, "", "this kind is prohibited by --reject"));
     } else if (!kind.judge) {
       findings.push_back(unknown_kind(object, known_.resources,
                                       "give its CRD with --crds, or use --ignore-missing-schemas"));
     } else {
       for (Finding& finding : kind.judge->check(object, object.root)) findings.push_back(std::move(finding));
+      check_ignore_annotation(object, findings);
     }
     return !kind.is_skipped;
   }
 
+  const Criteria& criteria_;
   KnownKinds& known_;
   const ValidateOptions& options_;
   std::vector<Kind> kinds_;
@@ -82,13 +86,10 @@ class BatchJudge {
 
 }  // namespace
 
-Verdicts judge_batch(const Batch& batch, KnownKinds& known, const ValidateOptions& options) {
-  return BatchJudge(known, options).run(batch);
-}
+Verdicts judge_batch(const Batch& batch, const Criteria& criteria) { return BatchJudge(criteria).run(batch); }
 
-std::optional<Verdicts> judge_builtin_batch(const Batch& batch, KnownKinds& known,
-                                            const ValidateOptions& options) {
-  BatchJudge judge(known, options);
+std::optional<Verdicts> judge_builtin_batch(const Batch& batch, const Criteria& criteria) {
+  BatchJudge judge(criteria);
   if (std::ranges::any_of(batch.objects, [&](const Object& object) { return judge.waits_for_crd(object); })) {
     return std::nullopt;
   }

@@ -6,12 +6,12 @@ namespace kfast::rules {
 
 bool require(const Field& field) {
   if (!field.is_empty() || field.value().is_map()) return true;
-  field.reject("is required");
+  field.reject(Rule::required_field, "is required");
   return false;
 }
 
 bool forbid(const Field& field, std::string_view circumstance) {
-  if (field.is_set()) field.reject("is not allowed {}", circumstance);
+  if (field.is_set()) field.reject(Rule::forbidden_field, "is not allowed {}", circumstance);
   return !field.is_set();
 }
 
@@ -32,7 +32,7 @@ bool check_one_of(const Field& field, std::initializer_list<std::string_view> ch
 bool check_one_of(const Field& field, std::string_view text,
                   std::initializer_list<std::string_view> choices) {
   if (is_one_of(text, choices)) return true;
-  field.reject("{} is not one of {}", in_quotes(text), join(choices, ", "));
+  field.reject(Rule::unsupported_value, "{} is not one of {}", in_quotes(text), join(choices, ", "));
   return false;
 }
 

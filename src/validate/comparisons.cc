@@ -30,7 +30,8 @@ void check_unique(const Field& list, std::string_view what, std::optional<Identi
   SeenIdentities seen;
   for (const Field item : list.items()) {
     const std::optional<Identity> identity = identify(item.value());
-    if (identity && !seen.is_new(*identity)) item.reject("repeats the {} of an earlier item", what);
+    if (identity && !seen.is_new(*identity))
+      item.reject(Rule::duplicate_item, "repeats the {} of an earlier item", what);
   }
 }
 
@@ -39,7 +40,8 @@ void check_unique(const Field& list, std::string_view key) {
   SeenIdentities seen;
   for (const Field item : list.items()) {
     const Field field = key.empty() ? item : item[key];
-    if (!seen.is_new({{field.text()}})) field.reject("{} is in this list twice", in_quotes(field.text()));
+    if (!seen.is_new({{field.text()}}))
+      field.reject(Rule::duplicate_item, "{} is in this list twice", in_quotes(field.text()));
   }
 }
 
@@ -57,7 +59,7 @@ bool is_equivalent(Value one, Value other) {
 }
 
 void reject_change(const Field& field) {
-  field.report(Severity::error, "is immutable",
+  field.report(Severity::error, Rule::immutable_field, "is immutable",
                "keep the live value, or let --force delete the object and create it anew");
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "validate/gates.h"
 #include "validate/rules.h"
 
 namespace kfast::rules {
@@ -40,10 +41,27 @@ constexpr bool has(const Subject& subject, Feature feature) {
   return subject.minor >= static_cast<int>(feature);
 }
 
-/// For a field that leaves its parent invalid when it is dropped. Whoever writes such a field may well
-/// have its gate on, so this is only a warning.
+/// A rule needs to know no more than this. If a gate that is off would lift its error, run_rules says so.
+inline bool has(const Subject& subject, Gate gate) { return subject.release->on[gate.index()]; }
+
+/// Whether a field is set, and the server keeps it. Warns if it is dropped since its gate is off.
+inline bool is_kept(const Field& field, const Subject& subject, Gate gate) {
+  if (!field.is_set()) return false;
+  if (has(subject, gate)) return true;
+  // Whoever writes such a field for a cluster may well have its gate on.
+  if (!subject.release->in_doubt[gate.index()]) {
+    field.report(
+        Severity::warning, Rule::feature_gate,
+        fmt::format("the server drops this unless the feature gate {} is on", kGates[gate.index()].name),
+        "if it is, say so with --feature-gates");
+  }
+  return false;
+}
+
+/// For a field that leaves its parent invalid when it is dropped.
 inline void warn_of_gate(const Field& field, std::string_view gate) {
-  field.report(Severity::warning, fmt::format("works only if the feature gate {} is on", gate));
+  field.report(Severity::warning, Rule::feature_gate,
+               fmt::format("works only if the feature gate {} is on", gate));
 }
 
 }  // namespace kfast::rules

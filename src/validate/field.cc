@@ -35,23 +35,17 @@ bool Problems::has_errors() const {
                              [](const Problem& problem) { return problem.severity == Severity::error; });
 }
 
-void Field::report(Severity severity, std::string message, std::string hint) const {
-  add({.severity = severity, .message = std::move(message), .hint = std::move(hint)});
-}
-
-void Field::report_unknown(Severity severity, std::string hint) const {
-  add({.severity = severity,
-       .message = severity == Severity::error ? "unknown field" : "unknown field, which the server drops",
-       .hint = std::move(hint),
-       .is_unknown_field = true});
-}
-
-void Field::add(Problem problem) const {
-  const bool is_error = problem.severity == Severity::error;
+void Field::report(Severity severity, Rule rule, std::string message, std::string hint) const {
+  const bool is_error = severity == Severity::error;
   std::vector<Problem>& problems = problems_->problems_;
   if (is_error) ++problems_->errors_;
-  if (problems.size() >= kMostProblems && (!is_error || problems_->has_errors())) return;
+  // The first of each sort is kept, since the others may be ignored.
+  const auto is_alike = [&](const Problem& other) {
+    return other.rule == rule && other.severity == severity;
+  };
+  if (problems.size() >= kMostProblems && std::ranges::any_of(problems, is_alike)) return;
 
+  Problem problem{.severity = severity, .message = std::move(message), .hint = std::move(hint), .rule = rule};
   trace_path(problems_->root_, nearest_, problem);
   if (problem.field.starts_with('.')) problem.field.erase(0, 1);
   if (is_missing()) append_key(problem.field, missing_key_);

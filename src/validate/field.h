@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/rule.h"
 #include "kfast/finding.h"
 #include "value/value.h"
 
@@ -22,7 +23,7 @@ struct Problem {
   std::uint32_t offset = kNoOffset;
   std::string message;
   std::string hint;
-  bool is_unknown_field = false;
+  Rule rule = Rule::invalid_value;
 };
 
 /// What is wrong with one tree. Checks carry no path along: it is found by searching the tree, and
@@ -83,12 +84,15 @@ class Field {
   /// Reports that the server would refuse this field. The message follows the field's path:
   /// `port.reject("must be between 1 and {}", 65535)`. The path ends at the first key that is missing.
   template <class... Args>
-  [[gnu::cold]] void reject(fmt::format_string<Args...> format, Args&&... args) const {
-    report(Severity::error, fmt::format(format, std::forward<Args>(args)...));
+  [[gnu::cold]] void reject(Rule rule, fmt::format_string<Args...> format, Args&&... args) const {
+    report(Severity::error, rule, fmt::format(format, std::forward<Args>(args)...));
   }
-  [[gnu::cold]] void report(Severity severity, std::string message, std::string hint = {}) const;
-  /// The same for a key that the schema lacks, which `--validate` may excuse.
-  [[gnu::cold]] void report_unknown(Severity severity, std::string hint) const;
+  /// The same under Rule::invalid_value.
+  template <class... Args>
+  [[gnu::cold]] void reject(fmt::format_string<Args...> format, Args&&... args) const {
+    report(Severity::error, Rule::invalid_value, fmt::format(format, std::forward<Args>(args)...));
+  }
+  [[gnu::cold]] void report(Severity severity, Rule rule, std::string message, std::string hint = {}) const;
   /// In the whole tree. For a check that makes sense only if the one before it found nothing.
   [[nodiscard]] std::size_t errors_so_far() const { return problems_->errors_; }
 
@@ -96,7 +100,6 @@ class Field {
   friend class Problems;
 
   Field(Problems* problems, const Value* value) : problems_(problems), nearest_(value) {}
-  void add(Problem problem) const;
   [[nodiscard]] bool is_missing() const { return missing_key_.data() != nullptr; }
 
   Problems* problems_;

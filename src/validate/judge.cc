@@ -2,37 +2,23 @@
 
 #include <algorithm>
 
-#include "schema/release.h"
 #include "validate/custom/decoding.h"
 #include "validate/custom/resource_judge.h"
+#include "validate/kind_rules.h"
 #include "validate/types.h"
 
 namespace kfast {
 namespace {
 
-// What the live object gets away with, by its age or by a feature gate, an update may keep.
-void forgive_old_problems(Problems& problems, std::size_t first, const rules::KindRules& kind,
-                          rules::Subject subject) {
-  Problems old(subject.old);
-  subject.object = old.root();
-  kind.check(subject);
-  const auto is_old = [&](const Problem& problem) {
-    return std::ranges::any_of(old.all(), [&](const Problem& other) {
-      return other.field == problem.field && other.message == problem.message;
-    });
-  };
-  std::vector<Problem>& all = problems.all();
-  all.erase(std::remove_if(all.begin() + static_cast<std::ptrdiff_t>(first), all.end(), is_old), all.end());
-}
-
 std::vector<Finding> as_findings(Problems& problems, const Object& manifest, Leniency leniency) {
   std::vector<Finding> findings;
   for (Problem& problem : problems.all()) {
-    const Validation validation = problem.is_unknown_field ? leniency.unknown_fields : leniency.others;
+    const Validation validation =
+        problem.rule == Rule::unknown_field ? leniency.unknown_fields : leniency.others;
     if (validation == Validation::ignore) continue;
     if (validation == Validation::warn) problem.severity = std::min(problem.severity, Severity::warning);
-    findings.push_back(
-        manifest.quoting_finding(problem.severity, problem.field, problem.message, problem.offset));
+    findings.push_back(manifest.quoting_finding(problem.severity, problem.rule, problem.field,
+                                                problem.message, problem.offset));
     findings.back().hint = std::move(problem.hint);
   }
   std::ranges::stable_sort(
@@ -42,18 +28,18 @@ std::vector<Finding> as_findings(Problems& problems, const Object& manifest, Len
 
 }  // namespace
 
-Judge::Judge(const Resource& resource, const KindSchema& schema, int minor)
+Judge::Judge(const Resource& resource, const KindSchema& schema, const Release& release)
     : resource_(resource),
       schema_(schema),
       rules_(schema.is_custom ? nullptr : rules::find_rules(resource.group, resource.kind)),
-      metadata_demands_(rules::builtin_metadata_demands(resource.group, resource.kind, minor)),
-      minor_(minor) {}
+      metadata_demands_(rules::builtin_metadata_demands(resource.group, resource.kind, release.minor)),
+      release_(release) {}
 
 std::vector<Finding> Judge::check(const Object& manifest, Value candidate, Value live,
                                   Leniency leniency) const {
   Problems problems(candidate);
   if (schema_.is_custom) {
-    problems.all() = custom::check_resource(candidate, live, resource_, schema_, minor_);
+    problems.all() = custom::check_resource(candidate, live, resource_, schema_, release_.minor);
   } else {
     check_builtin(problems, manifest.api_version, live);
   }
@@ -79,15 +65,11 @@ void Judge::check_builtin(Problems& problems, std::string_view api_version, Valu
   if (live.exists()) rules::check_metadata_update(object["metadata"], live["metadata"]);
   if (rules_ == nullptr) return check_required(object, *schema_.root);
 
-  const std::size_t certain = problems.all().size();
-  const rules::Subject subject{object, api_version, minor_, live, schema_.root};
-  if (rules_->check != nullptr) rules_->check(subject);
-  if (live.exists() && problems.all().size() > certain)
-    forgive_old_problems(problems, certain, *rules_, subject);
-  if (rules_->check_update != nullptr && live.exists()) rules_->check_update(subject);
-  if (minor_ <= kNewestMinor && minor_ >= kOldestMinor) return;
-  for (Problem& problem : std::span(problems.all()).subspan(certain)) {
-    problem.severity = std::min(problem.severity, Severity::warning);
+  for (Problem& problem :
+       rules::run_rules(*rules_, {object, api_version, release_.minor, live, schema_.root, &release_})) {
+    // Many of our rules are younger than such a server.
+    if (release_.minor < kOldestMinor) problem.severity = std::min(problem.severity, Severity::warning);
+    problems.all().push_back(std::move(problem));
   }
 }
 

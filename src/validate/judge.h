@@ -20,9 +20,7 @@ struct Leniency {
 /// Says what the server would refuse in objects of one kind. Safe to share between threads.
 class Judge {
  public:
-  /// `minor` is the server's version. Outside those we know its rules may differ, so breaking
-  /// one is only a warning.
-  Judge(const Resource& resource, const KindSchema& schema, int minor);
+  Judge(const Resource& resource, const KindSchema& schema, const Release& release);
 
   /// `candidate` is what the server would be asked to store: the manifest itself, or on an update
   /// `live` with the manifest's changes. The findings come in the order of the file.
@@ -38,7 +36,7 @@ class Judge {
   const KindSchema& schema_;
   const rules::KindRules* rules_;
   rules::MetadataDemands metadata_demands_;
-  int minor_;
+  Release release_;
 };
 
 }  // namespace kfast

@@ -12,12 +12,12 @@ bool check_one_member(const Field& map, std::initializer_list<std::string_view> 
   for (const auto [key, field] : map.entries()) {
     if (!field.is_set() || !is_one_of(key, keys)) continue;
     if (!chosen.empty()) {
-      field.reject("is not allowed together with {}", chosen);
+      field.reject(Rule::forbidden_field, "is not allowed together with {}", chosen);
       return false;
     }
     chosen = key;
   }
-  if (chosen.empty()) map.reject("needs one of {}", join(keys, ", "));
+  if (chosen.empty()) map.reject(Rule::required_field, "needs one of {}", join(keys, ", "));
   return !chosen.empty();
 }
 
@@ -27,7 +27,8 @@ void reject_unknown_name(const Field& name, Value list, std::string_view list_na
   for (const Value item : list.items().first(std::min(list.size(), kMostCandidates))) {
     names.push_back(item["name"].text());
   }
-  name.report(Severity::error, fmt::format("{} is not among the {}", in_quotes(name.text()), list_name),
+  name.report(Severity::error, Rule::invalid_value,
+              fmt::format("{} is not among the {}", in_quotes(name.text()), list_name),
               did_you_mean(name.text(), names));
 }
 

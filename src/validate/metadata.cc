@@ -47,7 +47,7 @@ void check_owners(const Field& owners) {
 void check_finalizers(const Field& finalizers, bool needs_domain) {
   for (const Field finalizer : finalizers.items()) check_finalizer(finalizer, needs_domain);
   if (lists(finalizers.value(), "orphan") && lists(finalizers.value(), "foregroundDeletion")) {
-    finalizers.reject("cannot have both orphan and foregroundDeletion");
+    finalizers.reject(Rule::forbidden_field, "cannot have both orphan and foregroundDeletion");
   }
 }
 
@@ -77,7 +77,7 @@ void check_label_selector(const Field& selector) {
     if (is_one_of(test, {"In", "NotIn"})) {
       require(values);
     } else if (!values.is_empty()) {
-      values.reject("must be empty with the operator {}", test);
+      values.reject(Rule::forbidden_field, "must be empty with the operator {}", test);
     }
     for (const Field value : values.items()) check_text(value, kLabelValue);
   }
@@ -144,7 +144,8 @@ void check_metadata(const Field& metadata, const TextRule& name_rule, bool is_na
 void check_metadata_update(const Field& metadata, Value old) {
   const Field uid = metadata["uid"];
   if (!uid.is_empty() && old["uid"].is_set() && uid.text() != old["uid"].text()) {
-    uid.report(Severity::error, "is not the live object's", "remove it from the manifest");
+    uid.report(Severity::error, Rule::immutable_field, "is not the live object's",
+               "remove it from the manifest");
   }
   for (const std::string_view key : {"deletionTimestamp", "deletionGracePeriodSeconds"}) {
     if (!old[key].is_set()) forbid(metadata[key], "on an object that is not being deleted");
@@ -152,7 +153,7 @@ void check_metadata_update(const Field& metadata, Value old) {
   if (!old["deletionTimestamp"].is_set()) return;
   for (const Field finalizer : metadata["finalizers"].items()) {
     if (!lists(old["finalizers"], finalizer.text()))
-      finalizer.reject("cannot be added while the object is being deleted");
+      finalizer.reject(Rule::immutable_field, "cannot be added while the object is being deleted");
   }
 }
 

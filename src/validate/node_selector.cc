@@ -18,7 +18,7 @@ void check_node_label_test(const Field& requirement, bool checks_values) {
   if (is_one_of(test, {"In", "NotIn"})) require(values);
   if (is_one_of(test, {"Gt", "Lt"})) check_single_value(values, test);
   if (is_one_of(test, {"Exists", "DoesNotExist"}) && !values.is_empty()) {
-    values.reject("must be empty with the operator {}", test);
+    values.reject(Rule::forbidden_field, "must be empty with the operator {}", test);
   }
   if (!checks_values) return;
   for (const Field value : values.items()) check_text(value, kLabelValue);

@@ -51,7 +51,7 @@ bool check_quota_resource_name(const Field& amount, std::string_view name) {
                         (is_one_of(side, {"requests", "limits"}) && is_compute_resource(resource)) ||
                         (side == "requests" && (resource == "storage" || is_huge_pages(resource)));
   if (!is_known) {
-    amount.report(Severity::error, "is not a resource that can be limited",
+    amount.report(Severity::error, Rule::invalid_value, "is not a resource that can be limited",
                   "write a name such as requests.cpu, count/deployments.apps or requests.example.com/gpu");
   }
   return is_known;

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "validate/checks.h"
+#include "validate/release.h"
 
 namespace kfast {
 struct Schema;
@@ -23,6 +24,7 @@ struct Subject {
   /// On an update, the live object, of which `object` is the patched copy. Else absent.
   Value old;
   const Schema* schema = nullptr;
+  const Release* release = nullptr;  ///< Ask it through features.h.
 };
 
 struct KindRules {

@@ -6,7 +6,6 @@
 #include "base/pipeline.h"
 #include "base/spool.h"
 #include "base/text.h"
-#include "validate/batch_judge.h"
 #include "value/edit.h"
 
 namespace kfast {
@@ -42,9 +41,9 @@ Result<std::optional<Chunk>> pop_chunk(Spool& spool) {
 
 class StreamValidation {
  public:
-  StreamValidation(const Selector& selector, KnownKinds& known, const ValidateOptions& options,
+  StreamValidation(const Selector& selector, const Criteria& criteria,
                    const std::function<void(const Verdict&)>& on_verdict)
-      : selector_(selector), known_(known), options_(options), on_verdict_(on_verdict) {}
+      : selector_(selector), criteria_(criteria), on_verdict_(on_verdict) {}
 
   ValidateSummary run(ChunkReader& chunks) {
     for (const InputFile& file : chunks.files()) {
@@ -54,14 +53,12 @@ class StreamValidation {
                                [this](Chunk chunk) { return read_chunk(std::move(chunk)); },
                                [this](ReadChunk read) { deliver_or_spool(read); })
         .run();
-    for (const Value crd : crds_) known_.add_crd(crd);
+    for (const Value crd : crds_) criteria_.known.add_crd(crd);
     if (summary_.error.empty()) {
-      Pipeline<Chunk, Verdicts>([this] { return next_spooled(); },
-                                [this](Chunk chunk) {
-                                  return judge_batch(parse_chunk(std::move(chunk), selector_), known_,
-                                                     options_);
-                                },
-                                [this](const Verdicts& judged) { deliver(judged); })
+      Pipeline<Chunk, Verdicts>(
+          [this] { return next_spooled(); },
+          [this](Chunk chunk) { return judge_batch(parse_chunk(std::move(chunk), selector_), criteria_); },
+          [this](const Verdicts& judged) { deliver(judged); })
           .run();
     }
     if (summary_.error.empty()) summary_.error = unreadable_;
@@ -89,7 +86,7 @@ class StreamValidation {
     if (is_spooling_ && !contains(chunk.text, "CustomResourceDefinition")) return {std::move(chunk)};
     ReadChunk read{{chunk.start, {}, chunk.is_json, chunk.failure, chunk.is_linked_folder}};
     read.batch = parse_chunk(std::move(chunk), selector_);
-    if (!is_spooling_) read.judged = judge_builtin_batch(read.batch, known_, options_);
+    if (!is_spooling_) read.judged = judge_builtin_batch(read.batch, criteria_);
     return read;
   }
 
@@ -119,19 +116,20 @@ class StreamValidation {
   }
 
   void warn_of_empty_pipes() {
-    Verdicts warnings{options_.warnings_as_errors};
+    Verdicts warnings{.warnings_as_errors = criteria_.options.warnings_as_errors,
+                      .ignored = criteria_.ignored};
     for (const std::string& name : empty_pipes_) {
       warnings.add_input_warning({.severity = Severity::warning,
                                   .location = {name},
                                   .message = "there was no object to check in this pipe",
-                                  .hint = "check whether the command that writes to it failed"});
+                                  .hint = "check whether the command that writes to it failed",
+                                  .rule = id_of(Rule::incomplete_input)});
     }
     deliver(warnings);
   }
 
   const Selector& selector_;
-  KnownKinds& known_;
-  const ValidateOptions& options_;
+  const Criteria& criteria_;
   const std::function<void(const Verdict&)>& on_verdict_;
   std::atomic<bool> is_spooling_ = false;
   Spool spool_;
@@ -144,10 +142,9 @@ class StreamValidation {
 
 }  // namespace
 
-ValidateSummary validate_stream(ChunkReader& chunks, const Selector& selector, KnownKinds& known,
-                                const ValidateOptions& options,
+ValidateSummary validate_stream(ChunkReader& chunks, const Selector& selector, const Criteria& criteria,
                                 const std::function<void(const Verdict&)>& on_verdict) {
-  return StreamValidation(selector, known, options, on_verdict).run(chunks);
+  return StreamValidation(selector, criteria, on_verdict).run(chunks);
 }
 
 }  // namespace kfast

@@ -4,7 +4,7 @@
 
 #include "kfast/validate.h"
 #include "manifest/reader.h"
-#include "schema/known_kinds.h"
+#include "validate/batch_judge.h"
 
 namespace kfast {
 
@@ -12,8 +12,7 @@ namespace kfast {
 ///
 /// A CRD counts wherever it stands, so from the first custom resource on the input is only searched
 /// for CRDs and spooled. It is judged once all of them are known.
-ValidateSummary validate_stream(ChunkReader& chunks, const Selector& selector, KnownKinds& known,
-                                const ValidateOptions& options,
+ValidateSummary validate_stream(ChunkReader& chunks, const Selector& selector, const Criteria& criteria,
                                 const std::function<void(const Verdict&)>& on_verdict);
 
 }  // namespace kfast

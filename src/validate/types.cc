@@ -15,7 +15,7 @@ bool has_type(const Field& field, bool holds, std::string_view expected) {
 }
 
 bool has_format(const Field& field, bool holds, std::string_view demand) {
-  if (!holds) field.reject("must be {}", demand);
+  if (!holds) field.reject(Rule::wrong_type, "must be {}", demand);
   return holds;
 }
 
@@ -75,7 +75,8 @@ void check_required_below(const Field& field, const Schema* schema) {
     if (key != "status" && key != "metadata") check_required_below(child, schema->child(key));
   }
   for (const std::string_view name : schema->required) {
-    if (!field[name].is_set()) field[name].report(Severity::warning, "is required by the schema");
+    if (!field[name].is_set())
+      field[name].report(Severity::warning, Rule::required_field, "is required by the schema");
   }
 }
 
@@ -119,13 +120,16 @@ void reject_unknown_field(const Field& field, std::string_view key, const Schema
     for (const Property& property : parent->properties) names.push_back(property.name);
   }
 
-  field.report_unknown(severity, did_you_mean(key, names));
+  field.report(severity, Rule::unknown_field,
+               severity == Severity::error ? "unknown field" : "unknown field, which the server drops",
+               did_you_mean(key, names));
 }
 
 void reject_type(const Field& field, std::string_view expected) {
   const Value value = field.value();
   const bool needs_quotes = expected == "a string" && (value.is_bool() || value.is_number());
-  field.report(Severity::error, fmt::format("must be {}, not {}", expected, describe(value.type())),
+  field.report(Severity::error, Rule::wrong_type,
+               fmt::format("must be {}, not {}", expected, describe(value.type())),
                needs_quotes ? "put the value in quotes" : "");
 }
 

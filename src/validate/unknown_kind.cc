@@ -51,7 +51,7 @@ std::string hint_for_kind(const Object& object, const Resources& known) {
 
 Finding unknown_kind(const Object& object, const Resources& known, std::string_view otherwise) {
   Finding finding = object.finding(
-      Severity::error, "",
+      Severity::error, is_removed_kind(object, known) ? Rule::removed_api : Rule::unknown_kind, "",
       fmt::format("no matches for kind \"{}\" in version \"{}\"", object.kind, object.api_version));
   finding.hint = hint_for_kind(object, known);
   if (finding.hint.empty()) finding.hint = otherwise;

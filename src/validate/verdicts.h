@@ -5,6 +5,7 @@
 
 #include "kfast/validate.h"
 #include "manifest/batch.h"
+#include "validate/ignored_rules.h"
 
 namespace kfast {
 
@@ -13,6 +14,7 @@ struct Verdicts {
   bool warnings_as_errors = false;
   /// Else one without findings is only counted, since working out its location takes time.
   bool keeps_all = true;
+  IgnoredRules ignored;
   ValidateSummary counts;
   std::vector<Verdict> kept;
   /// For those of one batch: its file, unless the batch held nothing at all.
@@ -29,7 +31,7 @@ struct Verdicts {
         if (remarks[0].hides_objects) {
           add_input_warning(finding);
         } else if (finding.severity == Severity::error) {
-          add(finding.location, {finding});
+          if (!ignored.covers(finding)) add(finding.location, {finding});
         } else {
           findings.push_back(finding);
         }

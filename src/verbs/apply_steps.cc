@@ -22,7 +22,7 @@ void warn_of_repeats(Session& session) {
     if (target->first_definition == nullptr) continue;
     const std::string first = to_string(target->first_definition->object->location());
     session.outcomes.add(*target,
-                         target->finding(Severity::warning,
+                         target->finding(Severity::warning, Rule::duplicate_object,
                                          fmt::format("also defined at {}; the last definition wins", first)));
   }
 }
@@ -116,7 +116,8 @@ class ApplySteps {
     if (is_clean()) co_return co_await pruner_.prune(settings_);
     session_.outcomes.report({.severity = Severity::note,
                               .message = fmt::format("nothing was pruned, since not everything {}",
-                                                     is_applied ? "became ready" : "was applied")});
+                                                     is_applied ? "became ready" : "was applied"),
+                              .rule = id_of(Rule::prune)});
     // Another run may have taken this input's kinds out of the set meanwhile.
     if (!session_.is_over()) co_await pruner_.announce();
     co_return Result<>();
@@ -181,15 +182,21 @@ PlanSettings plan_settings(const ApplyOptions& options) {
           .keeps_after = options.keep_objects};
 }
 
-Result<> apply_input(Session& session, const ApplyOptions& options, const PlanSettings& settings,
-                     Sink& sink) {
+Result<> apply_input(Session& session, const ApplyOptions& options, PlanSettings settings, Sink& sink) {
+  const Result<StatedGates> gates = StatedGates::parse(options.feature_gates);
+  if (!gates) return pass_on(gates);
+  const Result<IgnoredRules> ignored = IgnoredRules::parse(options.ignore_rules);
+  if (!ignored) return pass_on(ignored);
+  settings.ignored = *ignored;
+  session.outcomes.ignore(*ignored);
   const Session::Needs needs{
       .may_be_offline = options.dry_run == DryRun::client && !options.prune,
       .schemas = reads_for(options, settings) != ApplyChanges::Reads::none || options.wait_ready,
       .version = !sink.writes() || options.check_first,
       .after_fault = options.check_first                        ? AfterFault::read_on
                      : options.validation == Validation::ignore ? AfterFault::stop_at_syntax_error
-                                                                : AfterFault::stop_at_any};
+                                                                : AfterFault::stop_at_any,
+      .gates = *gates};
   if (Result<> opened = session.open(&options.input, needs); !opened) return opened;
   if (session.manifests.objects.empty()) return {};
   session.learn_crds();

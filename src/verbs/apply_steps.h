@@ -16,6 +16,6 @@ WriteOptions write_options(const ApplyOptions& options);
 PlanSettings plan_settings(const ApplyOptions& options);
 
 /// Takes the session's input through the sink: plan, execute, wait, prune.
-Result<> apply_input(Session& session, const ApplyOptions& options, const PlanSettings& settings, Sink& sink);
+Result<> apply_input(Session& session, const ApplyOptions& options, PlanSettings settings, Sink& sink);
 
 }  // namespace kfast

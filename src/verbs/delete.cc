@@ -75,7 +75,7 @@ RunSummary delete_objects(const Caller& caller, const DeleteOptions& options) {
   session.resolve([&](const Target& target) {
     if (!options.ignores_missing || !is_uninstalled(session, *target.object)) return false;
     session.outcomes.add(
-        target, target.finding(Severity::warning,
+        target, target.finding(Severity::warning, Rule::unknown_kind,
                                fmt::format("taken for gone, since the server does not have this kind of {}",
                                            target.object->group())));
     session.outcomes.conclude(target, Outcome::Action::unchanged);

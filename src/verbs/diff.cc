@@ -21,17 +21,17 @@ JsonDocument parsed_or_absent(std::string json) {
   return document ? std::move(*document) : JsonDocument();
 }
 
-Comparison compare(DiffSink::Sides& json, bool shows_managed_fields) {
+Comparison compare(DiffSink::Sides& json, const DiffOptions& options) {
   Arena arena;
   const JsonDocument after = parsed_or_absent(std::move(json.after));
   const JsonDocument before = parsed_or_absent(std::move(json.before));
   const bool is_unsent = json.action == Outcome::Action::unchanged && !before.root().exists();
   std::pair sides(is_unsent ? after.root() : before.root(), after.root());
   // kubectl shows those of a pruned object regardless.
-  if (!shows_managed_fields && json.action != Outcome::Action::pruned) {
+  if (!options.shows_managed_fields && json.action != Outcome::Action::pruned) {
     for (Value* side : {&sides.first, &sides.second}) *side = without_managed_fields(arena, *side);
   }
-  if (json.target->may_be_secret()) {
+  if (json.target->may_be_secret() && !options.shows_secrets) {
     sides = masked_secrets(arena, sides.first, sides.second, json.target->manifest);
     if (!sides.first.exists()) sides.first = Value::null();
   }
@@ -57,7 +57,7 @@ RunSummary diff_objects(const Caller& caller, const DiffOptions& options, Compar
   RunSummary summary = session.finish(result, "compared");
   if (session.outcomes.has_errors()) return summary;
   for (DiffSink::Sides& sides : sink.sides())
-    comparisons[diff_file_name(*sides.target)] = compare(sides, options.shows_managed_fields);
+    comparisons[diff_file_name(*sides.target)] = compare(sides, options);
   return summary;
 }
 

@@ -9,11 +9,13 @@ namespace kfast {
 
 struct DiffOptions : ApplyOptions {
   bool shows_managed_fields = false;
+  bool shows_secrets = false;
   /// Also give the objects that would not change, as an external diff program expects.
   bool keeps_equal = false;
 };
 
-/// An object as YAML, before and after an apply; empty where it does not exist. Secrets are masked.
+/// An object as YAML, before and after an apply; empty where it does not exist. Secrets are masked unless
+/// `shows_secrets`.
 struct Comparison {
   std::string live;
   std::string merged;

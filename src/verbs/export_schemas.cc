@@ -12,7 +12,8 @@ Task<Result<std::string>> fetch_bundle(Session& session) {
   const std::set<std::string> groups = session.discovery->groups();
   co_await session.discovery->complete(groups);
   const auto warn = [&](const std::string& message) {
-    session.outcomes.report({.severity = Severity::warning, .message = message});
+    session.outcomes.report(
+        {.severity = Severity::warning, .message = message, .rule = id_of(Rule::not_checked)});
   };
   for (const std::string& group : groups) {
     if (const std::string outage = session.discovery->outage_of(group); !outage.empty()) warn(outage);

@@ -44,12 +44,12 @@ Task<> read_annotations(Session& session, const LastAppliedOptions& options, std
     found[target.index] = {std::string(text), options.dry_run == DryRun::client ? to_json(*live) : ""};
     if (!live->exists()) {
       outcomes.fail(target,
-                    target.finding(Severity::error,
+                    target.finding(Severity::error, Rule::server_refusal,
                                    fmt::format("{} \"{}\" not found", target.resource->plural, target.name),
                                    "check the name and the namespace, or apply it first"));
     } else if (text.empty() && !options.creates_annotation) {
       outcomes.fail(target,
-                    target.finding(Severity::error,
+                    target.finding(Severity::error, Rule::unfinished,
                                    "it has no last-applied-configuration annotation; set-last-applied "
                                    "--create-annotation adds one"));
     }

@@ -10,7 +10,7 @@ namespace {
 
 class Planning : public testing::Test {
  protected:
-  Planning() { known.use_builtin(kNewestMinor); }
+  Planning() { known.use_builtin(kDefaultMinor); }
 
   // The patch without its annotation. Each of the three is the `spec` of an object; no kind means a custom
   // one.

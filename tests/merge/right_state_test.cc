@@ -9,7 +9,7 @@ namespace {
 
 class RightState : public testing::Test {
  protected:
-  RightState() { known.use_builtin(kNewestMinor); }
+  RightState() { known.use_builtin(kDefaultMinor); }
 
   // `type` is as in "apps/v1 Deployment", and `fields` are those beside the metadata.
   Value object(std::string_view type, std::string_view fields) {

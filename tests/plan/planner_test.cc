@@ -14,7 +14,6 @@ class PlanningChanges : public testing::Test {
     const Target& target = *make(fmt::format(
         "apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a, {}}}\ndata: {{k: new}}", metadata))[0];
     input.schema = make.known.schemas.find("v1", "ConfigMap");
-    input.minor = kNewestMinor;
     return plan_change(target, input, settings);
   }
 

@@ -20,10 +20,41 @@ TEST(SchemaCache, EveryBuiltInKindCompilesOnce) {
 TEST(BuiltinBundle, EachLineReadsAsInTheWholeDocument) {
   for (int minor = kOldestMinor; minor <= kNewestMinor; ++minor) {
     const JsonDocument whole = JsonDocument::parse(std::string(builtin_text(minor))).value();
+    if (whole["extends"].exists()) continue;
     BuiltinBundle bundle(minor);
     EXPECT_EQ(bundle.head()["resources"], whole["resources"]);
     for (const Member& one : whole["components"]["schemas"].members())
       EXPECT_EQ(bundle.definition(one.name()), one.value);
+  }
+}
+
+TEST(BuiltinBundle, AdditionsComeAndGoByRelease) {
+  const auto has_field = [](int minor, std::string_view field) {
+    KnownKinds known;
+    known.use_builtin(minor);
+    return known.schemas.find("v1", "Pod")->root->child("spec")->child(field) != nullptr;
+  };
+  EXPECT_FALSE(has_field(34, "workloadRef"));
+  EXPECT_TRUE(has_field(35, "workloadRef"));
+  EXPECT_FALSE(has_field(36, "workloadRef"));
+  EXPECT_TRUE(has_field(37, "schedulingGroup"));
+  EXPECT_TRUE(has_field(37, "containers"));
+}
+
+TEST(BuiltinBundle, AdditionsReferToDefinitionsThatExist) {
+  for (int minor = kOldestMinor; minor <= kNewestMinor; ++minor) {
+    const JsonDocument whole = JsonDocument::parse(std::string(builtin_text(minor))).value();
+    if (!whole["extends"].exists()) continue;
+    BuiltinBundle bundle(minor);
+    for (const Member& one : whole["components"]["schemas"].members()) {
+      EXPECT_EQ(bundle.definition(one.name())["type"].text(), "object") << one.name();
+      for (const auto& [key, property] : one.value["properties"].members()) {
+        for (const Value part : {property, property["items"], property["additionalProperties"]}) {
+          const Value name = part["$ref"];
+          EXPECT_TRUE(!name.exists() || bundle.definition(name.text()).exists()) << name.text();
+        }
+      }
+    }
   }
 }
 

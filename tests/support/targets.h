@@ -15,7 +15,7 @@ namespace kfast {
 class TargetMaker {
  public:
   TargetMaker() {
-    known.use_builtin(kNewestMinor);
+    known.use_builtin(kDefaultMinor);
     known.resources.add({"example.com", "v1", "Widget", "widgets", true});
   }
 

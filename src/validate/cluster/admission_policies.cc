@@ -61,7 +61,7 @@ void check_admission_policy(const Subject& policy) {
   require(spec["matchConstraints"]["resourceRules"]);
   check_matched_requests(spec["matchConstraints"]);
   if (spec["validations"].is_empty() && spec["auditAnnotations"].is_empty()) {
-    spec.reject("needs validations or auditAnnotations");
+    spec.reject(Rule::required_field, "needs validations or auditAnnotations");
   }
 
   ExpressionScope scope(policy, spec["paramKind"].is_set());
@@ -84,12 +84,12 @@ void check_policy_binding(const Subject& binding) {
   check_unique(actions);
   for (const Field action : actions.items()) check_one_of(action, action.text(), {"Deny", "Warn", "Audit"});
   if (lists(actions.value(), "Deny") && lists(actions.value(), "Warn"))
-    actions.reject("cannot have both Deny and Warn");
+    actions.reject(Rule::forbidden_field, "cannot have both Deny and Warn");
 
   const Field params = spec["paramRef"];
   if (!params.is_set()) return;
   if (params["name"].is_empty() != params["selector"].is_set())
-    params.reject("needs either name or selector");
+    params.reject(Rule::required_field, "needs either name or selector");
   check_text(params["name"], kPathSegment);
   check_label_selector(params["selector"]);
   if (require(params["parameterNotFoundAction"]))

@@ -13,7 +13,7 @@ bool is_identifier(std::string_view text) {
 
 void require_list_or_wildcard(const Field& list) {
   if (require(list) && list.size() > 1 && lists(list.value(), "*"))
-    list.reject("may have nothing else beside '*'");
+    list.reject(Rule::forbidden_field, "may have nothing else beside '*'");
 }
 
 void check_service_reference(const Field& service) {

@@ -88,7 +88,7 @@ void check_device_claim(const Field& devices) {
   for (const Field request : requests.items()) {
     const Field alternatives = request["firstAvailable"];
     if (request["exactly"].is_set() != alternatives.is_empty())
-      request.reject("needs either exactly or firstAvailable");
+      request.reject(Rule::required_field, "needs either exactly or firstAvailable");
     if (request["exactly"].is_set()) check_device_demand(request["exactly"]);
     check_named_requests(alternatives, 8);
     for (const Field alternative : alternatives.items()) check_device_demand(alternative);

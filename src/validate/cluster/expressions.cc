@@ -71,12 +71,13 @@ struct AdmissionTypes {
 std::optional<cel::Program> compile_or_reject(const Field& expression, const cel::Environment& environment) {
   const std::string_view source = trim(expression.text());
   if (source.empty()) {
-    expression.reject("{}", expression.is_empty() ? "is required" : "is blank");
+    expression.reject(Rule::invalid_expression, "{}", expression.is_empty() ? "is required" : "is blank");
     return std::nullopt;
   }
   cel::Compiled<cel::Program> program = cel::Program::compile(source, environment);
   if (program) return std::move(*program);
-  if (program.error().is_certain) expression.reject("does not compile: {}", program.error().message);
+  if (program.error().is_certain)
+    expression.reject(Rule::invalid_expression, "does not compile: {}", program.error().message);
   return std::nullopt;
 }
 
@@ -92,7 +93,7 @@ void check_device_expression(const Field& expression) {
   const cel::Variable variables[] = {{"device"}};
   const std::optional<cel::Program> program = compile_or_reject(expression, {.variables = variables});
   if (program && program->result_type().kind != Kind::boolean && program->result_type().kind != Kind::dyn) {
-    expression.reject("gives {}, not bool", to_string(program->result_type()));
+    expression.reject(Rule::invalid_expression, "gives {}, not bool", to_string(program->result_type()));
   }
 }
 
@@ -139,10 +140,11 @@ void ExpressionScope::check_result(const Field& expression, bool has_authorizer,
   const cel::Type& type = program->result_type();
   if (std::ranges::count(kinds, type.kind) > 0) return;
   if (type.kind != Kind::dyn)
-    return expression.reject("gives {}, not {}", to_string(type), name_of(*kinds.begin()));
+    return expression.reject(Rule::invalid_expression, "gives {}, not {}", to_string(type),
+                             name_of(*kinds.begin()));
   if (has_doubtful_variable_ && contains(expression.text(), "variables")) return;
   expression.report(
-      Severity::error,
+      Severity::error, Rule::invalid_expression,
       fmt::format("must give {}, but its type is not known until it runs", name_of(*kinds.begin())),
       *kinds.begin() == Kind::boolean ? "compare it with true" : "wrap it in string()");
 }

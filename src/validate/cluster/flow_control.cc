@@ -25,7 +25,7 @@ void check_flow_subject(const Field& subject) {
     if (kind == subject["kind"].text()) {
       require(subject[key]["name"]);
     } else if (subject[key].is_set()) {
-      subject[key].reject("is allowed only with the kind {}", kind);
+      subject[key].reject(Rule::forbidden_field, "is allowed only with the kind {}", kind);
     }
   }
   const Field account = subject["serviceAccount"];

@@ -21,7 +21,7 @@ void check_matched_resources(const Field& resources) {
   constexpr std::size_t kMostCompared = 256;
   require(resources);
   if (resources.size() > 1 && lists(resources.value(), "*/*"))
-    return resources.reject("may have nothing else beside '*/*'");
+    return resources.reject(Rule::forbidden_field, "may have nothing else beside '*/*'");
   std::string_view last_whole;
   for (std::size_t i = 0; i < resources.size(); ++i) {
     const Field resource = resources.at(i);
@@ -34,7 +34,7 @@ void check_matched_resources(const Field& resources) {
     }
   }
   if (lists(resources.value(), "*") && last_whole != "*")
-    resources.reject("may have only subresources beside '*'");
+    resources.reject(Rule::forbidden_field, "may have only subresources beside '*'");
 }
 
 }  // namespace

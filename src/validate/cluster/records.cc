@@ -59,7 +59,7 @@ void check_volume_attachment(const Subject& attachment) {
   check_text_if_set(spec["source"]["persistentVolumeName"], kDnsSubdomain);
   require_text(spec["nodeName"], kDnsSubdomain);
   if (spec["source"]["persistentVolumeName"].is_set() == spec["source"]["inlineVolumeSpec"].is_set()) {
-    spec["source"].reject("needs either persistentVolumeName or inlineVolumeSpec");
+    spec["source"].reject(Rule::required_field, "needs either persistentVolumeName or inlineVolumeSpec");
   }
 }
 

@@ -52,7 +52,7 @@ void check_topologies(const Field& terms) {
     }
     const auto is_same = [&](Value earlier) { return is_same_topology(earlier, terms.at(i).value()); };
     if (i < kMostCompared && std::ranges::any_of(terms.value().items().first(i), is_same)) {
-      terms.at(i).reject("repeats an earlier term");
+      terms.at(i).reject(Rule::duplicate_item, "repeats an earlier term");
     }
   }
 }

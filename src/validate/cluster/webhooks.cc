@@ -53,7 +53,7 @@ bool has_unsafe_side_effects(Value webhooks) {
 
 void check_client_config(const Field& config) {
   if (config["url"].is_set() == config["service"].is_set())
-    return config.reject("needs either url or service");
+    return config.reject(Rule::required_field, "needs either url or service");
   if (config["url"].is_set()) return check_webhook_url(config["url"]);
   check_service_reference(config["service"]);
   check_text(config["service"]["path"], kWebhookPath);

@@ -26,7 +26,8 @@ std::size_t decoded_size(Value encoded) {
 // The key of a Secret is masked in this message, so the hint has to say what happened.
 void check_data_key(const Field& field, std::string_view key) {
   if (kDataKey.holds(key)) return;
-  field.report(Severity::error, fmt::format("{} must be {}", in_quotes(key), kDataKey.demand),
+  field.report(Severity::error, Rule::invalid_value,
+               fmt::format("{} must be {}", in_quotes(key), kDataKey.demand),
                !field.is_set() && contains(key, ":") ? "put a space after the colon" : "");
 }
 
@@ -93,7 +94,7 @@ void check_registry_logins(const Entries& entries, std::string_view key, std::st
 }
 
 void reject_frozen(const Field& field) {
-  field.report(Severity::error, "cannot change, since the live object is immutable",
+  field.report(Severity::error, Rule::immutable_field, "cannot change, since the live object is immutable",
                "give the new content a new name, or replace the object with --force");
 }
 

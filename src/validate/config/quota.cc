@@ -68,9 +68,9 @@ void check_quota(const Subject& quota) {
   check_scope_selector(expressions, quota);
   for (const auto& [one, other] : kOppositeScopes) {
     if (lists(scopes.value(), one) && lists(scopes.value(), other))
-      scopes.reject("cannot have both {} and {}", one, other);
+      scopes.reject(Rule::forbidden_field, "cannot have both {} and {}", one, other);
     if (selects_scope(expressions.value(), one) && selects_scope(expressions.value(), other)) {
-      expressions.reject("cannot have both {} and {}", one, other);
+      expressions.reject(Rule::forbidden_field, "cannot have both {} and {}", one, other);
     }
   }
 }

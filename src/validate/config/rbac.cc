@@ -17,7 +17,7 @@ void check_access_rules(const Field& rules, Reach reach) {
       require(rule["apiGroups"]);
       require(rule["resources"]);
     } else if (reach == Reach::one_namespace) {
-      urls.reject("is allowed only in a ClusterRole");
+      urls.reject(Rule::forbidden_field, "is allowed only in a ClusterRole");
     } else if (!rule["apiGroups"].is_empty() || !rule["resources"].is_empty() ||
                !rule["resourceNames"].is_empty()) {
       urls.reject("cannot share a rule with apiGroups, resources or resourceNames");
@@ -34,7 +34,8 @@ void check_bound_subject(const Field& subject, Reach reach) {
     return;
   }
   check_text(subject["name"], kDnsSubdomain);
-  if (!subject["apiGroup"].is_empty()) subject["apiGroup"].reject("must be empty for a ServiceAccount");
+  if (!subject["apiGroup"].is_empty())
+    subject["apiGroup"].reject(Rule::forbidden_field, "must be empty for a ServiceAccount");
   if (reach == Reach::cluster) require(subject["namespace"]);
 }
 

@@ -22,7 +22,7 @@ void check_rule_wording(const Field& rule, Value schema) {
   }
   check_one_line(rule["message"]);
   if (has_line_break(rule["rule"].text()) && rule["message"].is_empty()) {
-    rule["message"].reject("is required when the rule has several lines");
+    rule["message"].reject(Rule::required_field, "is required when the rule has several lines");
   }
   if (const Field reason = rule["reason"]; reason.is_set()) {
     check_one_of(reason, reason.text(),
@@ -88,7 +88,8 @@ class DeclarationCheck {
       rule["rule"].reject("cannot use oldSelf inside a list whose x-kubernetes-list-type is not map");
     }
     if (!program->uses("oldSelf") && rule["optionalOldSelf"].is_set()) {
-      rule["optionalOldSelf"].reject("is not allowed on a rule that does not use oldSelf");
+      rule["optionalOldSelf"].reject(Rule::forbidden_field,
+                                     "is not allowed on a rule that does not use oldSelf");
     }
     const std::uint64_t most_in_a_request = kMaxRequestBytes / (self.min_json_size + 1);
     add_cost(rule["rule"], program->least_estimated_cost() * around.repeats.value_or(most_in_a_request));
@@ -109,12 +110,13 @@ class DeclarationCheck {
       const cel::Fault& fault = program.error();
       field.report(
           fault.is_certain ? Severity::error : Severity::note,
+          fault.is_certain ? Rule::invalid_expression : Rule::not_checked,
           fmt::format("{} at character {}: {}", fault.is_certain ? "does not compile" : "is not checked",
                       count_characters(source.substr(0, fault.offset)) + 1, fault.message));
       return std::nullopt;
     }
     if (program->result_type().kind == result) return std::move(*program);
-    field.reject("must give a {}, not {}", cel::name_of(result),
+    field.reject(Rule::invalid_expression, "must give a {}, not {}", cel::name_of(result),
                  shortened(to_string(program->result_type()), 80));
     return std::nullopt;
   }
@@ -130,8 +132,8 @@ class DeclarationCheck {
   static void too_costly(const Field& field, std::string_view subject, double factor) {
     const std::string times =
         factor > 100 ? "over 100" : fmt::format("at least {:.2f}", std::floor(factor * 100) / 100);
-    field.report(Severity::error, fmt::format("{} is {} times the server's limit", subject, times),
-                 std::string(kCostHint));
+    field.report(Severity::error, Rule::cel_cost,
+                 fmt::format("{} is {} times the server's limit", subject, times), std::string(kCostHint));
   }
 
   int minor_;

@@ -19,7 +19,7 @@ void check_set_items(const Field& items) {
 }
 
 void check_list_keys(const Field& keys, const Field& items) {
-  if (keys.is_empty()) return keys.reject("is required for a list of type map");
+  if (keys.is_empty()) return keys.reject(Rule::required_field, "is required for a list of type map");
   if (items["type"].text() != "object")
     return items["type"].reject("must be object for the items of a list of type map");
   check_unique(keys);

@@ -26,7 +26,7 @@ void check_names(const Field& names) {
   check_text(list_kind, kKindName);
   if (list_kind.text() == kind) list_kind.reject("must differ from kind");
   if (list_kind.is_empty() && !is_kind_name(std::string(kind) + "List")) {
-    list_kind.reject("is required, since the kind is too long to have List added");
+    list_kind.reject(Rule::required_field, "is required, since the kind is too long to have List added");
   }
 }
 
@@ -97,7 +97,8 @@ void check_bundle_update(const Subject& crd) {
   const Field bundle = crd.object["spec"]["conversion"]["webhook"]["clientConfig"]["caBundle"];
   const Value old = crd.old["spec"]["conversion"]["webhook"]["clientConfig"]["caBundle"];
   if (crd.minor >= 31 && is_empty_or_has_certificate(old) && !is_empty_or_has_certificate(bundle.value())) {
-    bundle.report(Severity::error, "must hold certificates in PEM once the CRD is established",
+    bundle.report(Severity::error, Rule::invalid_value,
+                  "must hold certificates in PEM once the CRD is established",
                   "leave it out if a controller fills it in");
   }
 }
@@ -123,7 +124,7 @@ void check_definition(const Subject& crd) {
   check_conversion(spec["conversion"], crd.old["spec"]["conversion"]);
   check_approval(crd);
   if (spec["preserveUnknownFields"].is_true() && !crd.old["spec"]["preserveUnknownFields"].is_true()) {
-    spec["preserveUnknownFields"].report(Severity::error, "cannot be true",
+    spec["preserveUnknownFields"].report(Severity::error, Rule::invalid_value, "cannot be true",
                                          "set x-kubernetes-preserve-unknown-fields in the schema");
   }
 }
@@ -136,7 +137,7 @@ void check_definition_update(const Subject& crd) {
   for (const Value stored : crd.old["status"]["storedVersions"].items()) {
     const auto is_it = [&](Value version) { return version["name"] == stored; };
     if (std::ranges::any_of(spec["versions"].value().items(), is_it)) continue;
-    spec["versions"].report(Severity::error,
+    spec["versions"].report(Severity::error, Rule::invalid_value,
                             fmt::format("must keep {}, in which objects may be stored", stored.text()),
                             "migrate them, then take the version out of status.storedVersions");
   }

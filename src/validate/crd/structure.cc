@@ -75,7 +75,7 @@ void check_common_keywords(const Field& schema, const Schema& compiled) {
       {"$ref", "$schema", "id", "definitions", "dependencies", "patternProperties", "additionalItems"},
       "in a CRD");
   if (schema["uniqueItems"].is_true()) {
-    schema["uniqueItems"].report(Severity::error, "cannot be true in a CRD",
+    schema["uniqueItems"].report(Severity::error, Rule::invalid_value, "cannot be true in a CRD",
                                  "use x-kubernetes-list-type: set");
   }
   if (schema[kPreserves].is_set() && !schema[kPreserves].is_true())
@@ -86,7 +86,7 @@ void check_common_keywords(const Field& schema, const Schema& compiled) {
   if (!schema["properties"].is_empty() && !others.is_true()) forbid(others, "beside properties");
   const CompiledPattern* pattern = compiled.constraints == nullptr ? nullptr : compiled.constraints->pattern;
   if (pattern != nullptr && !pattern->has_value() && pattern->error().is_certain) {
-    schema["pattern"].report(Severity::error, pattern->error().message,
+    schema["pattern"].report(Severity::error, Rule::invalid_value, pattern->error().message,
                              "the syntax is RE2's, without lookaround or backreferences");
   }
 }
@@ -127,7 +127,7 @@ void check_branch(const Field& branch, const Schema* compiled, bool may_offer_ty
                   kInBranch);
   if (speaks_of_other_keys(branch.value())) forbid(branch["additionalProperties"], kInBranch);
   if (branch["properties"]["metadata"].value().exists())
-    branch["properties"]["metadata"].reject("is not allowed {}", kInBranch);
+    branch["properties"]["metadata"].reject(Rule::forbidden_field, "is not allowed {}", kInBranch);
   check_branches_of(branch, *compiled, false, may_offer_types);
   check_branch(branch["items"], compiled->items, false);
   for (const auto [name, property] : branch["properties"].entries())
@@ -162,7 +162,7 @@ void check_declared_type(const Field& schema, const Site& site) {
   } else if (type.text() != "object" && (embeds || site.is_root)) {
     type.reject("must be object for a resource");
   } else if (type.text() == "null") {
-    type.report(Severity::error, "cannot be null", "use nullable: true");
+    type.report(Severity::error, Rule::invalid_value, "cannot be null", "use nullable: true");
   } else if (type.text() == "array" && !schema["items"].value().is_map()) {
     schema["items"].reject("must give the schema of the array's items");
   } else {
@@ -185,10 +185,11 @@ void check_resource_schema(const Field& schema) {
 
 void check_root_metadata(const Field& metadata) {
   if (says_more_than(metadata.value(), {"type", "properties", "default"}))
-    metadata.reject("may have only a type and properties");
+    metadata.reject(Rule::forbidden_field, "may have only a type and properties");
   for (const auto [name, property] : metadata["properties"].entries()) {
     if (!is_one_of(name, {"name", "generateName"}))
-      property.reject("is not allowed: of metadata, only name and generateName may be narrowed");
+      property.reject(Rule::forbidden_field,
+                      "is not allowed: of metadata, only name and generateName may be narrowed");
   }
 }
 

@@ -38,7 +38,7 @@ void check_scale_paths(const Field& scale) {
 // Its type has no fields, which the API's schema cannot tell from having any.
 void check_status_switch(const Field& status) {
   for (const auto [key, field] : status.entries()) {
-    field.report_unknown(Severity::error, "write status: {}");
+    field.report(Severity::error, Rule::unknown_field, "unknown field", "write status: {}");
   }
 }
 

@@ -169,12 +169,12 @@ class RuleRun {
     if (result.is(cel::Kind::unchecked)) {
       note(rule, field, result.text());
     } else if (result.is(cel::Kind::error)) {
-      field.reject("{}, so this rule fails: {}", result.text(), rule_summary(rule));
+      field.reject(Rule::cel_rule, "{}, so this rule fails: {}", result.text(), rule_summary(rule));
     } else if (!result.is_true()) {
       Field blamed = field;
       for (const std::string& key : rule.field_path) blamed = blamed[key];
       const bool is_excused = !rule.is_transition && ratchet.excuses();
-      blamed.report(is_excused ? Severity::warning : Severity::error,
+      blamed.report(is_excused ? Severity::warning : Severity::error, Rule::cel_rule,
                     broken_rule_message(rule, values, workspace),
                     is_excused ? "the server lets this pass only while the value stays as it is" : "");
     }
@@ -185,7 +185,8 @@ class RuleRun {
   void note(const CompiledRule& rule, const Field& field, std::string_view why) {
     if (std::ranges::find(noted_, &rule) != noted_.end()) return;
     noted_.push_back(&rule);
-    field.report(Severity::note, fmt::format("a rule is not checked ({}): {}", why, rule_summary(rule)));
+    field.report(Severity::note, Rule::not_checked,
+                 fmt::format("a rule is not checked ({}): {}", why, rule_summary(rule)));
   }
 
   int minor_;

@@ -122,11 +122,13 @@ class KeywordCheck {
     const bool forbids_others = schema.constraints != nullptr && schema.constraints->forbids_other_keys;
     for (const auto [key, field] : map.entries()) {
       const Schema* child = schema.child(key);
-      if (child == nullptr && forbids_others && fails(Fit::flawed)) field.reject("is not allowed");
+      if (child == nullptr && forbids_others && fails(Fit::flawed))
+        field.reject(Rule::forbidden_field, "is not allowed");
       check_child(field, child, earlier.member(key));
     }
     for (const std::string_view name : schema.required) {
-      if (!map.value()[name].exists() && fails(Fit::misshapen)) map[name].reject("is required");
+      if (!map.value()[name].exists() && fails(Fit::misshapen))
+        map[name].reject(Rule::required_field, "is required");
     }
   }
 
@@ -154,7 +156,7 @@ class KeywordCheck {
       names.push_back(choice.text().empty() ? to_json(choice) : std::string(choice.text()));
     const std::vector<std::string_view> candidates(names.begin(), names.end());
     field.report(
-        Severity::error,
+        Severity::error, Rule::unsupported_value,
         fmt::format("{} is not one of {}", shown(value), shortened(join(names, ", "), kLongestListShown)),
         value.is_string() ? did_you_mean(value.text(), candidates) : "");
   }
@@ -171,7 +173,8 @@ class KeywordCheck {
     if (!pattern->has_value()) {
       ++doubts_;
       if (!mode_.is_silent)
-        field.report(Severity::note, "the schema's pattern is not checked: " + pattern->error().message);
+        field.report(Severity::note, Rule::not_checked,
+                     "the schema's pattern is not checked: " + pattern->error().message);
     } else if (!pattern->value()->is_found_in(text) && fails(Fit::flawed)) {
       field.reject("{} must match {}", shown(field.value()),
                    shortened(constraints.pattern_source, kLongestListShown));

@@ -19,7 +19,7 @@ void check_protocol(const Field& protocol) { check_one_of_if_set(protocol, {"TCP
 
 void check_served_port(const Field& port, bool is_alone) {
   if (!is_alone && port["name"].is_empty())
-    port["name"].reject("is required when there is more than one port");
+    port["name"].reject(Rule::required_field, "is required when there is more than one port");
   check_text(port["name"], kDnsLabel);
   if (require(port["port"])) check_port_number(port["port"]);
   if (!port["protocol"].is_empty()) check_protocol(port["protocol"]);

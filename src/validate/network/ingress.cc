@@ -25,12 +25,12 @@ void check_typed_reference(const Field& reference) {
 void check_backend(const Field& backend) {
   const Field service = backend["service"];
   if (service.is_set() == backend["resource"].is_set())
-    return backend.reject("needs either service or resource");
+    return backend.reject(Rule::required_field, "needs either service or resource");
   if (!service.is_set()) return check_typed_reference(backend["resource"]);
   require_text(service["name"], kDns1035Label);
   const Field port = service["port"];
   if (port["name"].is_empty() == (port["number"].integer() == 0))
-    return port.reject("needs either name or number");
+    return port.reject(Rule::required_field, "needs either name or number");
   check_text(port["name"], kPortName);
   if (port["name"].is_empty()) check_port_number(port["number"]);
 }

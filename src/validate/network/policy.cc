@@ -27,7 +27,8 @@ void check_ip_block(const Field& block) {
 void check_peer(const Field& peer) {
   const bool has_selector = peer["podSelector"].is_set() || peer["namespaceSelector"].is_set();
   if (has_selector == peer["ipBlock"].is_set()) {
-    peer.reject("needs either an ipBlock, or a podSelector, a namespaceSelector or both");
+    peer.reject(Rule::required_field,
+                "needs either an ipBlock, or a podSelector, a namespaceSelector or both");
   }
   check_label_selector(peer["podSelector"]);
   check_label_selector(peer["namespaceSelector"]);

@@ -53,9 +53,10 @@ void check_node_port(const Service& service, const Field& node_port) {
     forbid(node_port, "unless the type is NodePort or LoadBalancer");
   } else if (service.is_on_nodes() && (number < 1 || number > 65535)) {
     // No error, since the server's dry run lets it pass.
-    node_port.report(Severity::warning, fmt::format("{} is not a port, so it cannot be allocated", number));
+    node_port.report(Severity::warning, Rule::doubtful_value,
+                     fmt::format("{} is not a port, so it cannot be allocated", number));
   } else if (service.has_health_check() && number == service.spec["healthCheckNodePort"].integer()) {
-    node_port.reject("{} is also the healthCheckNodePort", number);
+    node_port.reject(Rule::duplicate_item, "{} is also the healthCheckNodePort", number);
   }
 }
 

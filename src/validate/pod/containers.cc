@@ -23,7 +23,8 @@ void check_container_restart_policy(const Field& policy, const Container& contai
   if (container.is_init) {
     check_one_of_if_set(policy, {"Always"});
   } else {
-    policy.report(Severity::error, "is only for init containers", "set it in the pod's spec");
+    policy.report(Severity::error, Rule::forbidden_field, "is only for init containers",
+                  "set it in the pod's spec");
   }
 }
 
@@ -79,7 +80,8 @@ void check_init_containers(const Field& containers, const Pod& pod) {
   const ItemIndex others(pod.spec["containers"].value());
   for (const Field container : containers.items()) {
     const Field name = container["name"];
-    if (!name.is_empty() && others.has(name.text())) name.reject("is also the name of a regular container");
+    if (!name.is_empty() && others.has(name.text()))
+      name.reject(Rule::duplicate_item, "is also the name of a regular container");
     if (container["restartPolicy"].text() != "Always") forbid_sidecar_fields(container);
   }
 }

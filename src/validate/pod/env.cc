@@ -108,7 +108,8 @@ void check_env(const Field& variables, const Container& container) {
     require_text(variable["name"], name_rule);
     const Field source = variable["valueFrom"];
     if (!source.is_set()) continue;
-    if (!variable["value"].is_empty()) source.reject("is not allowed together with value");
+    if (!variable["value"].is_empty())
+      source.reject(Rule::forbidden_field, "is not allowed together with value");
     check_value_source(source, container.pod);
   }
 }

@@ -44,7 +44,7 @@ void check_mounts(const Field& mounts, const Container& container) {
     require(mount["mountPath"]);
     check_members(mount, kMountRules, container);
     if (!mount["subPath"].is_empty() && !mount["subPathExpr"].is_empty()) {
-      mount["subPathExpr"].reject("is not allowed together with subPath");
+      mount["subPathExpr"].reject(Rule::forbidden_field, "is not allowed together with subPath");
     }
     if (container.pod.has(Feature::recursive_read_only_mounts)) check_recursive_read_only(mount);
   }
@@ -64,15 +64,15 @@ void check_devices(const Field& devices, const Container& container) {
     if (volume.exists() && !volume["persistentVolumeClaim"].is_set() && !volume["ephemeral"].is_set()) {
       name.reject("must name a persistentVolumeClaim or an ephemeral volume");
     }
-    if (mounted_volumes.has(name.text())) name.reject("is also in volumeMounts");
+    if (mounted_volumes.has(name.text())) name.reject(Rule::duplicate_item, "is also in volumeMounts");
     if (require_text(path, volume::kNoParentStep) && mount_paths.has(path.text())) {
-      path.reject("is also in volumeMounts");
+      path.reject(Rule::duplicate_item, "is also in volumeMounts");
     }
   }
   check_unique(devices, "name");
   check_unique(devices, "devicePath");
   if (!devices.is_empty() && pod.has(Feature::no_devices_in_user_namespaces) && pod.has_own_users()) {
-    devices.reject("is not allowed when hostUsers is false");
+    devices.reject(Rule::forbidden_field, "is not allowed when hostUsers is false");
   }
 }
 

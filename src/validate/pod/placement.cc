@@ -34,7 +34,7 @@ void check_keys_not_selected(const Field& keys, Value selector, const Pod& pod, 
     if (is_merged && pod.is_new_pod() && pod.metadata["labels"].value()[key.text()].exists()) {
       times += std::ranges::count(keys.value().items(), key.text(), &Value::text);
     }
-    if (times > (is_merged ? 1 : 0)) key.reject("is also tested by labelSelector");
+    if (times > (is_merged ? 1 : 0)) key.reject(Rule::duplicate_item, "is also tested by labelSelector");
   }
 }
 
@@ -53,7 +53,7 @@ void check_pod_term(const Field& term, const Pod& pod) {
   check_keys_not_selected(matching, selector.value(), pod, true);
   if (matching.size() > kMostComparedKeys) return;
   for (const Field key : mismatching.items()) {
-    if (lists(matching.value(), key.text())) key.reject("is also in matchLabelKeys");
+    if (lists(matching.value(), key.text())) key.reject(Rule::duplicate_item, "is also in matchLabelKeys");
   }
 }
 
@@ -94,7 +94,7 @@ void check_tolerations(const Field& tolerations) {
     if (effect.text() != "NoExecute") forbid(toleration["tolerationSeconds"], "unless effect is NoExecute");
     if (test.text() == "Exists") {
       if (!toleration["value"].is_empty())
-        toleration["value"].reject("must be empty with the operator Exists");
+        toleration["value"].reject(Rule::forbidden_field, "must be empty with the operator Exists");
     } else if (check_one_of(test, {"Equal", "Exists"})) {
       if (toleration["key"].is_empty()) test.reject("must be Exists when there is no key");
       check_text(toleration["value"], kLabelValue);

@@ -138,7 +138,8 @@ void check_pod_resources(const Field& resources, const Pod& pod) {
   if (!pod.has(Feature::pod_level_resources)) return;
   const Field requests = resources["requests"];
   const Field limits = resources["limits"];
-  if (pod.spec["os"]["name"].text() == "windows") return resources.reject("is not allowed in a Windows pod");
+  if (pod.spec["os"]["name"].text() == "windows")
+    return resources.reject(Rule::forbidden_field, "is not allowed in a Windows pod");
   forbid(resources["claims"], "for a whole pod");
   const bool gains_requests =
       pod.is_pod && (containers_total(pod, "requests", "cpu") || containers_total(pod, "requests", "memory"));
@@ -147,7 +148,8 @@ void check_pod_resources(const Field& resources, const Pod& pod) {
   for (const Field& amounts : {requests, limits}) {
     for (const auto [name, amount] : amounts.entries()) {
       if (!is_cpu_or_memory(name) && !is_huge_pages(name)) {
-        amount.reject("is not allowed for a whole pod: only cpu, memory and hugepages-SIZE are");
+        amount.reject(Rule::forbidden_field,
+                      "is not allowed for a whole pod: only cpu, memory and hugepages-SIZE are");
       }
     }
   }

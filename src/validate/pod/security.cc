@@ -29,7 +29,7 @@ bool check_profile_type(const Field& profile) {
 void check_seccomp(const Field& profile, const Pod& /*pod*/) {
   if (!check_profile_type(profile)) return;
   const Field path = profile["localhostProfile"];
-  if (!path.is_set()) path.reject("is required when type is Localhost");
+  if (!path.is_set()) path.reject(Rule::required_field, "is required when type is Localhost");
   check_text(path, volume::kDescendingPath);
 }
 

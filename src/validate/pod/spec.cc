@@ -15,7 +15,8 @@ void check_restart_policy(const Field& policy, const Pod& /*pod*/) {
 void check_dns_policy(const Field& policy, const Pod& pod) {
   check_one_of(policy, {"ClusterFirst", "ClusterFirstWithHostNet", "Default", "None"});
   if (policy.text() == "None" && pod.spec["dnsConfig"]["nameservers"].is_empty()) {
-    pod.spec["dnsConfig"]["nameservers"].reject("is required, with a name server, when dnsPolicy is None");
+    pod.spec["dnsConfig"]["nameservers"].reject(Rule::required_field,
+                                                "is required, with a name server, when dnsPolicy is None");
   }
 }
 
@@ -51,13 +52,13 @@ void check_scheduling_gates(const Field& gates, const Pod& pod) {
   for (const Field gate : gates.items()) require_text(gate["name"], kQualifiedName);
   check_unique(gates, "name");
   if (pod.is_new_pod() && !gates.is_empty() && !pod.spec["nodeName"].is_empty()) {
-    pod.spec["nodeName"].reject("is not allowed while there are schedulingGates");
+    pod.spec["nodeName"].reject(Rule::forbidden_field, "is not allowed while there are schedulingGates");
   }
 }
 
 void check_ephemeral_containers(const Field& containers, const Pod& pod) {
   if (!containers.is_empty() && (pod.is_new_pod() || !pod.is_pod)) {
-    containers.reject("can only be added to a running Pod, as kubectl debug does");
+    containers.reject(Rule::forbidden_field, "can only be added to a running Pod, as kubectl debug does");
   }
 }
 

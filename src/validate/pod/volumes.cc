@@ -14,7 +14,8 @@ constexpr TextRule kFilePath{
 
 void check_file_mode(const Field& mode) {
   if (mode.integer() >= 0 && mode.integer() <= 0777) return;
-  mode.report(Severity::error, fmt::format("{} is not a file mode from 0 to 0777 (511)", mode.integer()),
+  mode.report(Severity::error, Rule::invalid_value,
+              fmt::format("{} is not a file mode from 0 to 0777 (511)", mode.integer()),
               "write an octal mode with a leading zero");
 }
 
@@ -49,7 +50,7 @@ void check_projections(const Field& projections) {
     for (const auto [key, source] : projection.entries()) {
       if (!source.is_set() || !is_one_of(key, {"secret", "configMap", "downwardAPI", "serviceAccountToken"}))
         continue;
-      if (!chosen.empty()) source.reject("is not allowed together with {}", chosen);
+      if (!chosen.empty()) source.reject(Rule::forbidden_field, "is not allowed together with {}", chosen);
       chosen = key;
       if (key == "serviceAccountToken") {
         check_token(source);
@@ -60,7 +61,8 @@ void check_projections(const Field& projections) {
         check_key_files(source);
       }
       for (const Field file : source["items"].items()) {
-        if (!paths.is_new({{file["path"].text()}})) file["path"].reject("is already a file of this volume");
+        if (!paths.is_new({{file["path"].text()}}))
+          file["path"].reject(Rule::duplicate_item, "is already a file of this volume");
       }
     }
   }
@@ -74,7 +76,7 @@ void check_claim_template(const Field& claim, const Pod& pod) {
     } else if (key == "annotations") {
       check_annotations(field);
     } else if (field.value().is_list() || !is_equivalent(field.value(), {})) {
-      field.reject("is not allowed here: only labels and annotations are");
+      field.reject(Rule::forbidden_field, "is not allowed here: only labels and annotations are");
     }
   }
   volume::check_claim_template_spec(claim["spec"], pod.owner);
@@ -128,7 +130,8 @@ void check_volume(const Field& volume, const Pod& pod) {
   std::string_view chosen;
   for (const auto [key, source] : volume.entries()) {
     if (!source.value().is_map()) continue;
-    if (!chosen.empty()) return source.reject("is not allowed together with {}", chosen);
+    if (!chosen.empty())
+      return source.reject(Rule::forbidden_field, "is not allowed together with {}", chosen);
     chosen = key;
     check_source(key, source, volume["name"].text(), pod);
   }

@@ -16,7 +16,7 @@ void check_data_source(const Field& source) {
   check_text(source["apiGroup"], kDnsSubdomain);
   if (require(source["kind"]) && source["apiGroup"].is_empty() &&
       source["kind"].text() != "PersistentVolumeClaim") {
-    source["apiGroup"].reject("is required for any kind but PersistentVolumeClaim");
+    source["apiGroup"].reject(Rule::required_field, "is required for any kind but PersistentVolumeClaim");
   }
 }
 
@@ -26,7 +26,7 @@ void check_data_sources(const Field& source, const Field& reference) {
   check_text(reference["namespace"], kDnsLabel);
   if (!source.is_set() || !reference.is_set()) return;
   if (!reference["namespace"].is_empty())
-    return source.reject("is not allowed when dataSourceRef has a namespace");
+    return source.reject(Rule::forbidden_field, "is not allowed when dataSourceRef has a namespace");
   for (const std::string_view key : {"apiGroup", "kind", "name"}) {
     if (source[key].text() != reference[key].text() || source[key].is_set() != reference[key].is_set()) {
       source[key].reject("must be the same as in dataSourceRef");
@@ -59,7 +59,7 @@ void check_resize(const Subject& claim) {
   const std::int64_t before = millis(claim.old["spec"]["resources"]["requests"]["storage"]);
   if (wanted == before) return;
   if (claim.old["status"]["phase"].text() != "Bound")
-    return size.reject("cannot change until the claim is bound");
+    return size.reject(Rule::immutable_field, "cannot change until the claim is bound");
   if (wanted > before) return;
   if (!has(claim, Feature::shrinking_claims) ||
       wanted <= millis(claim.old["status"]["capacity"]["storage"])) {

@@ -19,7 +19,7 @@ void check_access_modes(const Field& modes) {
     if (check_one_of(mode, mode.text(),
                      {"ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"}) &&
         is_exclusive && mode.text() != "ReadWriteOncePod") {
-      mode.reject("is not allowed together with ReadWriteOncePod");
+      mode.reject(Rule::forbidden_field, "is not allowed together with ReadWriteOncePod");
     }
   }
 }

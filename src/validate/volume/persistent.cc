@@ -24,7 +24,7 @@ void check_only_source(const Field& spec, std::string_view volume_name) {
     if (!source.is_set() || !is_storage_source(key)) continue;
     // The server lets a flexVolume stand beside most other sources.
     const bool conflicts = !chosen.empty() && chosen != "flexVolume" && key != "flexVolume";
-    if (conflicts) return source.reject("is not allowed together with {}", chosen);
+    if (conflicts) return source.reject(Rule::forbidden_field, "is not allowed together with {}", chosen);
     chosen = key;
     check_storage_source(key, source, {.is_persistent = true, .volume_name = volume_name});
   }
@@ -34,7 +34,7 @@ void check_only_source(const Field& spec, std::string_view volume_name) {
 void check_capacity(const Field& capacity) {
   check_storage_size(capacity["storage"]);
   for (const auto [name, size] : capacity.entries()) {
-    if (name != "storage") size.reject("is not allowed: a volume has only storage");
+    if (name != "storage") size.reject(Rule::forbidden_field, "is not allowed: a volume has only storage");
   }
 }
 
@@ -55,7 +55,8 @@ void check_persistent_volume(const Subject& volume) {
   }
 
   const Field affinity = spec["nodeAffinity"];
-  if (spec["local"].is_set() && !affinity.is_set()) affinity.reject("is required for a local volume");
+  if (spec["local"].is_set() && !affinity.is_set())
+    affinity.reject(Rule::required_field, "is required for a local volume");
   if (affinity.is_set() && require(affinity["required"])) check_node_selector(affinity["required"], volume);
 
   if (has(volume, Feature::volume_attributes_classes)) {

@@ -97,7 +97,7 @@ void check_azure_file(const Field& source, const SourcePlace& /*place*/) {
 
 void check_fibre_channel(const Field& source, const SourcePlace& /*place*/) {
   if (source["targetWWNs"].is_empty() == source["wwids"].is_empty())
-    source.reject("needs either targetWWNs or wwids");
+    source.reject(Rule::required_field, "needs either targetWWNs or wwids");
   if (!source["targetWWNs"].is_empty() && require(source["lun"]))
     check_range(source["lun"], 0, kLastDiskNumber);
 }
@@ -113,7 +113,7 @@ void check_flex(const Field& source, const SourcePlace& /*place*/) {
 void check_flocker(const Field& source, const SourcePlace& /*place*/) {
   const Field name = source["datasetName"];
   if (name.is_empty() == source["datasetUUID"].is_empty())
-    source.reject("needs either datasetName or datasetUUID");
+    source.reject(Rule::required_field, "needs either datasetName or datasetUUID");
   if (contains(name.text(), "/")) name.reject("may not contain '/'");
 }
 

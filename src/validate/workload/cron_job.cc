@@ -13,14 +13,16 @@ void check_schedule(const Field& schedule, Value old) {
   if (contains(schedule.text(), "TZ")) {
     // Those that already name a zone there may go on doing so.
     if (contains(old.text(), "TZ")) return;
-    return schedule.report(Severity::error, "may not name a time zone", "use spec.timeZone");
+    return schedule.report(Severity::error, Rule::invalid_value, "may not name a time zone",
+                           "use spec.timeZone");
   }
   if (const std::string fault = schedule_fault(schedule.text()); !fault.empty()) schedule.reject("{}", fault);
 }
 
 void check_time_zone(const Field& zone, Value old) {
   if (!zone.is_set() || zone.value() == old || is_time_zone(zone.text())) return;
-  zone.report(Severity::error, "is not the name of a time zone, such as Europe/Berlin or Etc/UTC",
+  zone.report(Severity::error, Rule::invalid_value,
+              "is not the name of a time zone, such as Europe/Berlin or Etc/UTC",
               hint_for_time_zone(zone.text()));
 }
 

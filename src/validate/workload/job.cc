@@ -30,14 +30,16 @@ void check_generated_labels(const Field& spec, const Field& name) {
     name.reject("becomes a label, and so may have at most 63 characters");
   for (const auto [key, label] : labels.entries()) {
     if (is_one_of(key, {kUidLabels[0], kUidLabels[1]})) {
-      label.report(Severity::error, "is set by the server", "remove it, or set spec.manualSelector");
+      label.report(Severity::error, Rule::forbidden_field, "is set by the server",
+                   "remove it, or set spec.manualSelector");
     } else if (is_one_of(key, {kNameLabels[0], kNameLabels[1]}) && label.text() != name.text()) {
       label.reject("must be the Job's name");
     }
   }
   const Field selector = spec["selector"];
   if (selector.is_set() && !selects_generated_labels(selector.value(), name.text_or("not known yet"))) {
-    selector.report(Severity::error, "is set by the server", "remove it, or set spec.manualSelector");
+    selector.report(Severity::error, Rule::forbidden_field, "is set by the server",
+                    "remove it, or set spec.manualSelector");
   }
 }
 

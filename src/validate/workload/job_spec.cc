@@ -19,7 +19,7 @@ void check_index_limits(const Field& spec, std::int64_t completions) {
   const bool is_huge = completions > kMostIndexes && spec["backoffLimitPerIndex"].is_set();
   const std::int64_t most = is_huge ? kMostInHugeJob : kMostIndexes;
   if (is_huge && !failures.is_set())
-    failures.reject("is required with more than {} completions", kMostIndexes);
+    failures.reject(Rule::required_field, "is required with more than {} completions", kMostIndexes);
   if (spec["parallelism"].integer() > most)
     spec["parallelism"].reject("may be at most {} in this Indexed Job", most);
   if (failures.is_set() && failures.integer() > std::min(most, completions)) {
@@ -57,7 +57,7 @@ void check_failure_policy(const Field& spec) {
       action.reject("can be FailIndex only with backoffLimitPerIndex");
     }
     if (rule["onExitCodes"].is_set() != conditions.is_empty())
-      rule.reject("needs either onExitCodes or onPodConditions");
+      rule.reject(Rule::required_field, "needs either onExitCodes or onPodConditions");
     if (rule["onExitCodes"].is_set()) check_exit_codes(rule["onExitCodes"], containers, init_containers);
     check_most_items(conditions, kMostPolicyRules);
     for (const Field condition : conditions.items()) {
@@ -122,7 +122,7 @@ void check_completion(const Field& spec, const Subject& owner, bool is_job) {
     return;
   }
   if (!spec["completions"].is_set() && (!is_job || spec["parallelism"].is_set())) {
-    return spec["completions"].reject("is required when completionMode is Indexed");
+    return spec["completions"].reject(Rule::required_field, "is required when completionMode is Indexed");
   }
   check_index_limits(spec, spec["completions"].integer(1));
   if (has_success_policy) check_success_policy(success_policy, spec["completions"].integer(1));

@@ -65,7 +65,7 @@ void check_replication_controller(const Subject& controller) {
   check_lasting_template(spec, controller);
   const Value labels = spec["template"]["metadata"]["labels"].value();
   if (spec["selector"].is_empty() && labels.size() == 0) {
-    spec["selector"].reject("is required when the template has no labels");
+    spec["selector"].reject(Rule::required_field, "is required when the template has no labels");
   }
   for (const auto [key, wanted] : spec["selector"].entries()) {
     if (!labels[key].exists() || labels[key].text() != wanted.text()) {

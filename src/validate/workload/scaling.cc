@@ -59,7 +59,7 @@ void check_object_metric(const Field& source, const Subject& autoscaler) {
   require_text(source["metric"]["name"], kPathSegment);
   check_object_reference(source["describedObject"], autoscaler);
   if (!target["value"].is_set() && !target["averageValue"].is_set())
-    target.reject("needs value or averageValue");
+    target.reject(Rule::required_field, "needs value or averageValue");
 }
 
 void check_external_metric(const Field& source, const Subject& /*autoscaler*/) {
@@ -88,7 +88,8 @@ void check_metric(const Field& metric, const Subject& autoscaler) {
   for (const MetricType& known : kMetricTypes) {
     const Field source = metric[known.key];
     if (known.type != type.text()) {
-      if (source.is_set()) source.reject("is not allowed when type is {}", type.text());
+      if (source.is_set())
+        source.reject(Rule::forbidden_field, "is not allowed when type is {}", type.text());
     } else if (require(source)) {
       known.check(source, autoscaler);
       check_metric_target(source["target"]);
