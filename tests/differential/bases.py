@@ -41,11 +41,13 @@ def _as_kubectl_sends(text):
     return int(number) if number.is_integer() and abs(number) < 2**63 else number
 
 
-def load_bases(folder, pattern=""):
+def load_bases(folder, pattern="", gated=False):
+    """Those under gated/ are valid only with all feature gates on."""
     return [
         Case(str(path.relative_to(folder)), copy_of(body))
         for path in sorted(folder.rglob("*.yaml"))
         if re.search(pattern, str(path.relative_to(folder)))
+        if gated or path.relative_to(folder).parts[0] != "gated"
         for body in yaml.load_all(path.read_text(), _Loader)
         if body
     ]

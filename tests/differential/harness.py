@@ -37,12 +37,12 @@ def is_newest(server):
 
 
 @contextlib.contextmanager
-def running_server(arguments):
+def running_server(arguments, flags=()):
     """Yields the server and its kubeconfig."""
     with contextlib.ExitStack() as stack:
         kubeconfig = arguments.kubeconfig
         if not kubeconfig:
-            kubeconfig = stack.enter_context(ControlPlane(arguments.kubernetes_version)).kubeconfig
+            kubeconfig = stack.enter_context(ControlPlane(arguments.kubernetes_version, flags)).kubeconfig
         server = Server(ApiClient.from_kubeconfig(kubeconfig))
         print(f"seed {arguments.seed}, Kubernetes {server.minor_version}")
         yield server, kubeconfig

@@ -8,7 +8,7 @@ import tempfile
 from server import Outcome, Verdict
 
 
-def judge_offline(kfast, version, bodies, crds=None):
+def judge_offline(kfast, version, bodies, crds=None, flags=()):
     """One verdict for each object. CRDs go in a run of their own, lest a damaged one judge the others."""
     verdicts = {}
     for wants_crds in (False, True):
@@ -17,7 +17,7 @@ def judge_offline(kfast, version, bodies, crds=None):
         ]
         if batch:
             verdicts.update(
-                zip(batch, _validate(kfast, version, [bodies[i] for i in batch], crds), strict=True)
+                zip(batch, _validate(kfast, version, [bodies[i] for i in batch], crds, flags), strict=True)
             )
     return [verdicts[index] for index in range(len(bodies))]
 
@@ -27,8 +27,8 @@ def write_lines(file, bodies):
     file.flush()
 
 
-def _validate(kfast, version, bodies, crds):
-    command = [kfast, "validate", "--kubernetes-version", version, "-o", "json"]
+def _validate(kfast, version, bodies, crds, flags):
+    command = [kfast, "validate", "--kubernetes-version", version, "-o", "json", *flags]
     if crds and crds.is_dir():
         command += ["--crds", crds]
     with tempfile.NamedTemporaryFile("w", suffix=".json") as file:

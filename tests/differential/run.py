@@ -11,7 +11,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-import harness
+import harness  # First, since it finds scripts/lib.
+
+# isort: split
+import gates
 from bases import OBJECTS, Case, load_bases
 from mutations import Mutator, walk
 from offline import judge_offline
@@ -36,6 +39,12 @@ def parse_arguments():
     )
     add("--only", default="", metavar="REGEX", help="base files to use, by their path in that folder")
     add("--updates", action="store_true", help="store the bases, and compare both dry runs of apply instead")
+    add(
+        "--feature-gates",
+        default="",
+        metavar="A=true,...",
+        help=f"for the server and kfast; '{gates.ALL}' is all that kfast knows, with the bases in gated/",
+    )
     add("--save", type=Path, metavar="FILE", help="write the objects of all disagreements here")
     return parser.parse_args()
 
@@ -96,9 +105,8 @@ def compare_creates(server, rng, mutator, bases, arguments, tally):
                 survivors[i].append(mutant)
         cases += mutants
         verdicts += answers
-    ours = judge_offline(
-        arguments.kfast, server.minor_version, [case.body for case in cases], arguments.objects / "crds"
-    )
+    bodies, flags = [case.body for case in cases], gates.kfast_flags(arguments.feature_gates)
+    ours = judge_offline(arguments.kfast, server.minor_version, bodies, arguments.objects / "crds", flags)
     for comparison in zip(cases, verdicts, ours, strict=True):
         tally.add(*comparison)
 
@@ -106,16 +114,23 @@ def compare_creates(server, rng, mutator, bases, arguments, tally):
 def main():
     arguments = parse_arguments()
     tally = Tally()
-    with harness.running_server(arguments) as (server, kubeconfig):
+    gated = arguments.feature_gates == gates.ALL
+    arguments.feature_gates = gates.expand(arguments.feature_gates, arguments.kubernetes_version)
+    with harness.running_server(arguments, gates.server_flags(arguments.feature_gates)) as (
+        server,
+        kubeconfig,
+    ):
         server.install([crd.body for crd in load_bases(arguments.objects / "crds")])
-        bases, bases_are_sound = usable_bases(server, load_bases(arguments.objects, arguments.only))
+        bases, bases_are_sound = usable_bases(server, load_bases(arguments.objects, arguments.only, gated))
         if not bases:
             sys.exit("there is no base object to damage")
         rng = random.Random(arguments.seed)
-        mutator = Mutator(rng, load_bases(arguments.objects))
+        mutator = Mutator(rng, load_bases(arguments.objects, gated=gated))
         if arguments.updates:
             with tempfile.TemporaryDirectory() as folder:
-                applier = Applier(arguments.kfast, kubeconfig, folder)
+                applier = Applier(
+                    arguments.kfast, kubeconfig, folder, gates.kfast_flags(arguments.feature_gates)
+                )
                 compare_updates(server, applier, mutator, bases, arguments.count, tally)
         else:
             compare_creates(server, rng, mutator, bases, arguments, tally)

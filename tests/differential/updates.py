@@ -13,8 +13,8 @@ NEVER_STORED = ("APIService", "CustomResourceDefinition")
 
 
 class Applier:
-    def __init__(self, kfast, kubeconfig, cache):
-        self._command = [kfast, "apply", "--kubeconfig", kubeconfig, "--cache-dir", cache]
+    def __init__(self, kfast, kubeconfig, cache, flags):
+        self._command = [kfast, "apply", "--kubeconfig", kubeconfig, "--cache-dir", cache, *flags]
 
     def apply(self, bodies, dry_run="none"):
         """One verdict for each object."""
