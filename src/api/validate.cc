@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "cluster/download.h"
-#include "validate/stream.h"
+#include "offline/stream.h"
 
 namespace kfast {
 namespace {

@@ -7,7 +7,7 @@
 #include "base/result.h"
 #include "manifest/reader.h"
 #include "node/swap_table.h"
-#include "validate/verdicts.h"
+#include "offline/verdicts.h"
 
 namespace kfast::node {
 

@@ -4,7 +4,7 @@
 
 #include "kfast/validate.h"
 #include "manifest/reader.h"
-#include "validate/batch_judge.h"
+#include "offline/batch_judge.h"
 
 namespace kfast {
 

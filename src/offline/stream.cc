@@ -1,4 +1,4 @@
-#include "validate/stream.h"
+#include "offline/stream.h"
 
 #include <atomic>
 #include <set>

@@ -1,4 +1,4 @@
-#include "validate/verdicts.h"
+#include "offline/verdicts.h"
 
 namespace kfast {
 

@@ -5,9 +5,9 @@
 
 #include "kfast/validate.h"
 #include "manifest/batch.h"
+#include "offline/verdicts.h"
 #include "schema/known_kinds.h"
 #include "validate/release.h"
-#include "validate/verdicts.h"
 
 namespace kfast {
 

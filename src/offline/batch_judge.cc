@@ -1,4 +1,4 @@
-#include "validate/batch_judge.h"
+#include "offline/batch_judge.h"
 
 #include <algorithm>
 #include <functional>
