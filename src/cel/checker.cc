@@ -18,7 +18,10 @@ constexpr int kSortBySince = 35;
 class Checker {
  public:
   Checker(const Environment& environment, Types& types)
-      : minor_version_(environment.minor_version), types_(types), unifier_(types) {
+      : minor_version_(environment.minor_version),
+        has_bind_(environment.has_bind),
+        types_(types),
+        unifier_(types) {
     for (const Variable& variable : environment.variables) slots_.push_back(variable.type);
   }
 
@@ -156,6 +159,8 @@ class Checker {
     const Type* key = check(node.children[1]);
     const bool is_optional = node.is_optional || operand->kind == Kind::optional;
     const Type* container = operand->kind == Kind::optional ? operand->element : operand;
+    // To the server's checker, null may be an optional list or map.
+    if (operand->kind == Kind::null) return dyn();
     const Type* wanted = container->kind == Kind::list ? plain(Kind::integer) : container->key;
     if (!is_unknown(container) && (wanted == nullptr || !unifier_.unify(key, wanted))) {
       return refuse(node, fmt::format("{} cannot be indexed by {}", shown(operand), shown(key)));
@@ -204,7 +209,10 @@ class Checker {
 
   void declare_variables(const Node& node, const Type* range) {
     slots_.resize(node.slot);
-    if (node.fold == Fold::optional_map || node.fold == Fold::optional_flat_map) {
+    if (node.fold == Fold::bind) {
+      if (!has_bind_) refuse(node, "only device selectors may use cel.bind()");
+      slots_.push_back(range);
+    } else if (node.fold == Fold::optional_map || node.fold == Fold::optional_flat_map) {
       slots_.push_back(inside_optional(node, range));
     } else if (range->kind == Kind::list) {
       if (node.variables.size() == 2) slots_.push_back(plain(Kind::integer));
@@ -241,6 +249,8 @@ class Checker {
         return body->kind == Kind::map
                    ? body
                    : refuse(node, fmt::format("expected a map but found {}", shown(body)));
+      case Fold::bind:
+        return body;
       case Fold::optional_map:
         return types_.optional_of(body);
       case Fold::optional_flat_map:
@@ -252,6 +262,7 @@ class Checker {
   }
 
   int minor_version_;
+  bool has_bind_;
   Types& types_;
   Unifier unifier_;
   std::vector<const Type*> slots_;

@@ -1,177 +1,302 @@
-#include <cmath>
+#include "cel/estimate.h"
 
-#include "base/text.h"
 #include "base/utf8.h"
 #include "cel/passes.h"
+#include "cel/sizes.h"
 
-// Follows the server's estimate of a rule's worst cost. Where that differs between versions, or hangs on
-// a size that we do not track, this takes the lower figure.
+// The order in which parts are visited and measured is the server's, since paths overwrite each other.
 namespace kfast::cel {
 namespace {
 
-// What the server assumes for a size that it does not know.
-constexpr double kUnboundedSize = 0x1p64;
+// From this minor version on, sizes are taken at once, and pass through literals, variables and dyn().
+constexpr int kTrackedSizesSince = 33;
 
-struct Estimate {
-  double cost = 0;
-  double size = 0;
-  const Type* place = nullptr;  ///< The schema's type, if the expression is a path into a variable.
+constexpr std::uint64_t kNewListCost = 10;
+constexpr std::uint64_t kNewMapCost = 30;
+
+// Of the parts of a list or map that the expression builds.
+struct EntrySizes {
+  Kind container = Kind::list;
+  Size key;
+  Size value;
 };
 
-Estimate estimate_at(const Type* place, double cost) {
-  return {cost, place == nullptr ? 0 : static_cast<double>(place->max_size), place};
-}
+// What is known of an expression once it is visited.
+struct Visited {
+  const Node* node = nullptr;
+  Estimate cost;
+  SizePath path;
+  std::optional<Size> size;
+  std::optional<Size> variable_size;  // Counts only if the path and the type give none.
+  std::optional<EntrySizes> entries;
+};
 
-double scan_cost(double size) { return std::ceil(size / 10); }
-
-bool is_text_type(const Type* type) {
-  return type != nullptr && (type->kind == Kind::string || type->kind == Kind::bytes);
-}
-
-bool has_size(const Type* type) {
-  if (type->kind == Kind::optional) return has_size(type->element);
-  return is_text_type(type) || type->kind == Kind::list || type->kind == Kind::map;
-}
-
-bool has_unbounded_result(const Node& call) {
-  if (call.name == "string")
-    return call.children[0].type->kind != Kind::bytes && call.children[0].type->kind != Kind::dyn;
-  return has_size(call.type) &&
-         is_one_of(call.name, {"value", "orValue", "min", "max", "format", "charAt", "getScheme", "getHost",
-                               "getHostname", "getPort", "getEscapedPath"});
-}
-
-// The cost and size of a call itself.
-Estimate estimate_function(const Node& call, std::span<const Estimate> arguments) {
-  const std::string_view name = call.name;
-  if (arguments.empty()) return {1};
-  const double first = arguments[0].size;
-  const double second = arguments.size() > 1 ? arguments[1].size : 0;
-  const Type* receiver = call.children[0].type;
-  const bool on_text = is_text_type(receiver);
-  if (name == "+" && (on_text || receiver->kind == Kind::list))
-    return {on_text ? scan_cost(first + second) : 1, first + second};
-  if (is_one_of(name, {"==", "!="}) || (on_text && is_one_of(name, {"<", "<=", ">", ">="}))) {
-    return {has_size(receiver) ? scan_cost(std::min(first, second)) : 0};
-  }
-  if (name == "in") return {call.children[1].type->kind == Kind::list ? second : 1};
-  if (is_one_of(name, {"startsWith", "endsWith"})) return {scan_cost(second)};
-  if (name == "contains") return {scan_cost(first) * scan_cost(second)};
-  if (call.is_method && is_one_of(name, {"matches", "find", "findAll"}))
-    return {scan_cost(first + 1) * std::ceil(second / 4), first};
-  if (is_one_of(name, {"lowerAscii", "upperAscii", "substring", "trim"})) return {scan_cost(first), first};
-  if (name == "replace") return {scan_cost(2 * first), first};
-  if (name == "split") return {scan_cost(2 * first), arguments.size() == 2 ? first : 0};
-  if (on_text && is_one_of(name, {"url", "format", "bytes", "quantity", "isQuantity", "ip", "isIP", "cidr",
-                                  "isCIDR", "semver", "isSemver"})) {
-    return {scan_cost(first)};
-  }
-  if (name == "ip.isCanonical") return {scan_cost(2 * first)};
-  if (name == "validate") return {32 * scan_cost(second)};
-  const Type* item = arguments[0].place ? arguments[0].place->element : nullptr;
-  const double item_size = is_text_type(item) ? static_cast<double>(item->max_size) : 0;
-  if (name == "join") return {scan_cost(first * item_size), first * item_size};
-  if (is_one_of(name, {"isSorted", "sum", "min", "max", "indexOf", "lastIndexOf"})) {
-    if (receiver->kind != Kind::list) return {scan_cost(first)};
-    return {first * (1 + scan_cost(item_size))};
-  }
-  if (name.starts_with("sets.")) return {1 + first * second * (name == "sets.equivalent" ? 2 : 1)};
-
-  return {is_one_of(name, {"bytes", "string", "strings.quote"}) ? 0.0 : 1.0};
+std::optional<EntrySizes> entries_of_either(const Visited& one, const Visited& other) {
+  if (!one.entries || !other.entries) return std::nullopt;
+  return EntrySizes{one.entries->container, either_size(one.entries->key, other.entries->key),
+                    either_size(one.entries->value, other.entries->value)};
 }
 
 class Estimator {
  public:
-  explicit Estimator(std::span<const Type* const> variables) : places_(variables.begin(), variables.end()) {}
+  explicit Estimator(const CostModel& model)
+      : model_(model), tracks_sizes_(model.minor_version >= kTrackedSizesSince) {}
 
-  Estimate estimate(const Node& node) {
-    Estimate whole = estimate_form(node);
-    whole.cost = std::min(whole.cost, kUnboundedSize);
-    return whole;
+  Visited visit(const Node& node) {
+    Visited visited = visit_form(node);
+    visited.node = &node;
+    if (!tracks_sizes_) visited.entries.reset();
+    return visited;
   }
 
  private:
-  Estimate estimate_form(const Node& node) {
-    if (node.form == Form::variable) return estimate_at(places_[node.slot], 1);
-    if (node.form == Form::loop) return loop(node);
-    std::vector<Estimate> parts;
-    double cost = 0;
-    for (const Node& child : node.children) cost += parts.emplace_back(estimate(child)).cost;
+  // A variable of a loop. Servers that do not track sizes take its last step anew at each use.
+  struct Local {
+    Visited value;
+    std::string_view step;
+  };
+
+  Visited visit_form(const Node& node) {
     switch (node.form) {
       case Form::constant:
-        return {0, node.constant.is(Kind::string)
-                       ? static_cast<double>(count_characters(node.constant.text()))
-                       : 0};
+        return constant(node);
+      case Form::variable:
+        return variable(node.slot, node.name);
       case Form::select:
+        return select(node);
       case Form::index:
-        return access(node, parts[0].place, cost);
-      case Form::call: {
-        const Estimate own = estimate_function(node, parts);
-        return {cost + own.cost, has_unbounded_result(node) ? kUnboundedSize : own.size};
-      }
+        return index(node);
+      case Form::call:
+        return call(node);
       case Form::conditional:
-        return {parts[0].cost + std::max(parts[1].cost, parts[2].cost),
-                std::max(parts[1].size, parts[2].size)};
+        return conditional(node);
       case Form::list:
-        return {cost + 10, static_cast<double>(parts.size())};
       case Form::map:
-        return {cost + 30, static_cast<double>(parts.size()) / 2};
+        return aggregate(node);
+      case Form::loop:
+        return node.fold >= Fold::optional_map ? binding(node) : loop(node);
       default:
-        return {cost};
+        return {.cost = total_cost(operands(node))};
     }
   }
 
-  static Estimate access(const Node& node, const Type* place, double cost) {
-    const Kind operand = node.children[0].type->kind;
-    if (node.form == Form::select && node.is_optional)
-      return {cost + 1, has_size(node.type) ? kUnboundedSize : 0};
-    if (node.form == Form::select && operand != Kind::object && operand != Kind::map) return {cost};
-    if (place == nullptr || node.is_optional || operand == Kind::optional) return {cost + 1};
-    // The server finds the bounds of `map['key']` and `a.__if__`, but not of `map.key` and `a.if`.
-    if (node.form == Form::select && (operand == Kind::map || is_reserved_word(node.name)) &&
-        is_text_type(node.type))
-      return {cost + 1, kUnboundedSize};
-    return estimate_at(
-        node.form == Form::index ? place->element : place->property(unescape_property(node.name)), cost + 1);
+  [[nodiscard]] std::optional<Size> size_by_type(const Type& type) const {
+    if (type.kind == Kind::optional && tracks_sizes_) return size_by_type(*type.element);
+    const bool is_scalar = (type.kind >= Kind::boolean && type.kind <= Kind::real) ||
+                           type.kind == Kind::timestamp || type.kind == Kind::duration;
+    return is_scalar ? std::optional(Size::exactly(1)) : std::nullopt;
   }
 
-  Estimate loop(const Node& node) {
-    const Estimate range = estimate(node.children[0]);
-    const Kind kind = range.place == nullptr ? Kind::dyn : range.place->kind;
-    places_.resize(node.slot);
-    places_.resize(node.slot + 2);
-    if (kind == Kind::list || (kind == Kind::map && node.variables.size() == 2)) {
-      places_[node.slot + node.variables.size() - 1] = range.place->element;
+  std::optional<Size> measure(Visited& visited) const {
+    if (!visited.size) visited.size = declared_size(visited.path.follow(model_));
+    if (!visited.size) visited.size = size_by_type(*visited.node->type);
+    if (!visited.size) visited.size = visited.variable_size;
+    return visited.size;
+  }
+
+  Size size_or_unknown(Visited& visited) const {
+    return measure(visited).value_or(Size::unknown(*visited.node));
+  }
+
+  // Each is measured. The receiver of a method is visited last.
+  std::vector<Visited> operands(const Node& node) {
+    std::vector<Visited> all(node.children.size());
+    for (std::size_t turn = 0; turn < all.size(); ++turn) {
+      const std::size_t i = node.is_method ? (turn + 1) % all.size() : turn;
+      all[i] = visit(node.children[i]);
+      if (tracks_sizes_) measure(all[i]);
     }
-    double step = 0;
-    for (std::size_t i = 1; i < node.children.size(); ++i) step += estimate(node.children[i]).cost;
-    // The server spells a loop out with a variable for its result, and counts those steps too.
-    switch (node.fold) {
+    if (!tracks_sizes_) {
+      for (Visited& each : all) measure(each);
+    }
+    return all;
+  }
+
+  static Estimate total_cost(std::span<const Visited> parts) {
+    Estimate total;
+    for (const Visited& part : parts) total = total + part.cost;
+    return total;
+  }
+
+  static Visited constant(const Node& node) {
+    const Datum& value = node.constant;
+    if (value.is(Kind::type)) return {.cost = {1}, .path = SizePath().then("type")};
+    if (value.is(Kind::string)) return {.size = Size::exactly(count_characters(value.text()))};
+    return {.size = Size::exactly(value.is(Kind::bytes) ? value.size() : 1)};
+  }
+
+  Visited variable(std::size_t slot, std::string_view name) const {
+    if (slot >= locals_.size() || !locals_[slot]) return {.cost = {1}, .path = SizePath().then(name)};
+    const auto& [value, step] = *locals_[slot];
+    return {.cost = {1},
+            .path = step.empty() ? value.path : value.path.then(step),
+            .variable_size = value.size,
+            .entries = value.entries};
+  }
+
+  void declare(std::size_t slot, std::optional<Local> local) {
+    locals_.resize(slot + 1);
+    locals_[slot] = std::move(local);
+  }
+
+  Visited select(const Node& node) {
+    const Visited operand = visit(node.children[0]);
+    if (node.is_optional) return {.cost = operand.cost + 1};
+    const Kind kind = operand.node->type->kind;
+    return {.cost = operand.cost + (kind == Kind::object || kind == Kind::map ? 1 : 0),
+            .path = operand.path.then(node.name)};
+  }
+
+  Visited index(const Node& node) {
+    const std::vector<Visited> parts = operands(node);
+    Visited item{.node = &node, .cost = total_cost(parts) + 1};
+    if (node.is_optional || node.children[0].type->kind == Kind::optional) return item;
+    item.path = parts[0].path.then(SizePath::kElement);
+    if (parts[0].entries) item.size = parts[0].entries->value;
+    if (tracks_sizes_) measure(item);
+    return item;
+  }
+
+  Visited call(const Node& node) {
+    const std::vector<Visited> parts = operands(node);
+    if (node.name == "dyn" && tracks_sizes_)
+      return {.cost = parts[0].cost + 1, .size = parts[0].size, .entries = parts[0].entries};
+    std::vector<SizedArgument> arguments;
+    for (const Visited& part : parts) {
+      const Type* type = part.path.follow(model_);
+      const Size unknown = Size::unknown(*part.node);
+      arguments.push_back({part.node, part.size, part.size.value_or(declared_size(type).value_or(unknown)),
+                           declared_size(type == nullptr ? nullptr : type->element).value_or(unknown)});
+    }
+    const CallCost own = cost_of_call(node, arguments, model_.minor_version);
+    return {.cost = total_cost(parts) + own.cost,
+            .size = own.result,
+            .entries = node.name == "+" ? entries_of_either(parts[0], parts[1]) : std::nullopt};
+  }
+
+  Visited conditional(const Node& node) {
+    const std::vector<Visited> parts = operands(node);
+    const auto size = [&](std::size_t i) { return parts[i].size.value_or(Size::unknown(node.children[i])); };
+    return {.cost = parts[0].cost + larger_of(parts[1].cost, parts[2].cost),
+            .size = either_size(size(1), size(2)),
+            .entries = entries_of_either(parts[1], parts[2])};
+  }
+
+  Visited aggregate(const Node& node) {
+    const bool is_map = node.form == Form::map;
+    const std::size_t width = is_map ? 2 : 1;
+    Estimate cost{is_map ? kNewMapCost : kNewListCost};
+    EntrySizes entries{is_map ? Kind::map : Kind::list};
+    for (std::size_t i = 0; i < node.children.size(); i += width) {
+      std::optional<Visited> key;
+      if (is_map) key = visit(node.children[i]);
+      Visited value = visit(node.children[i + width - 1]);
+      cost = cost + value.cost + (key ? key->cost : Estimate());
+      const Size key_size = key ? size_or_unknown(*key) : Size::exactly(1);
+      const Size value_size = size_or_unknown(value);
+      entries.key = i == 0 ? key_size : either_size(entries.key, key_size);
+      entries.value = i == 0 ? value_size : either_size(entries.value, value_size);
+    }
+    return {.cost = cost, .size = Size::exactly(node.children.size() / width), .entries = entries};
+  }
+
+  void declare_loop_variables(const Node& node, const Visited& range) {
+    const Kind kind = range.entries ? range.entries->container : range.node->type->kind;
+    for (std::size_t i = 0; i < node.variables.size(); ++i) {
+      const bool is_value = i == 1 || (node.variables.size() == 1 && kind == Kind::list);
+      const std::string_view step =
+          is_value ? SizePath::kElement : (kind == Kind::list ? SizePath::kIndex : SizePath::kKey);
+      Local local;
+      if (tracks_sizes_) {
+        local.value.path = range.path.then(step);
+        if (range.entries) local.value.size = is_value ? range.entries->value : range.entries->key;
+      } else if (kind == Kind::list || kind == Kind::map) {
+        local = {{.path = range.path}, step};
+      }
+      declare(node.slot + i, std::move(local));
+    }
+  }
+
+  // The server spells a loop out with a variable for its result, and charges for that too: once, and
+  // for each item.
+  static std::pair<std::uint64_t, std::uint64_t> overhead_of(Fold fold) {
+    switch (fold) {
       case Fold::all:
-        return {range.cost + 1 + range.size * (step + 3)};
+        return {1, 3};
       case Fold::exists:
-        return {range.cost + 1 + range.size * (step + 4)};
+        return {1, 4};
       case Fold::exists_one:
-        return {range.cost + 2 + range.size * (step + 2)};
+        return {2, 2};
       case Fold::filter:
-        return {range.cost + 11 + range.size * (step + 13), range.size};
-      case Fold::to_list:
-        return {range.cost + 11 + range.size * (step + 12), range.size};
-      case Fold::optional_map:
-      case Fold::optional_flat_map:
-        return {range.cost + step};
+        return {kNewListCost + 1, kNewListCost + 3};
+      case Fold::to_map:
+        return {kNewMapCost + 1, 3};
+      case Fold::merge_maps:
+        return {kNewMapCost + 1, 2};
+      case Fold::sort_by:
+        return {2 * kNewListCost + 3, kNewListCost + 2};
       default:
-        return {range.cost + range.size * step};
+        return {kNewListCost + 1, kNewListCost + 2};
     }
   }
 
-  std::vector<const Type*> places_;
+  Visited loop(const Node& node) {
+    Visited range = visit(node.children[0]);
+    if (node.fold == Fold::sort_by) measure(range);
+    declare_loop_variables(node, range);
+    const auto [once, each] = overhead_of(node.fold);
+    Estimate step{each};
+    if (node.children.size() == 3) step = step + visit(node.children[1]).cost;
+    Visited body = visit(node.children.back());
+    step = step + body.cost;
+
+    Visited whole;
+    if (node.fold == Fold::filter) {
+      const Node item{.offset = node.offset, .type = node.type->element};
+      body = variable(node.slot, {});
+      body.node = &item;
+      whole.entries = {Kind::list, Size::exactly(1), {0, size_or_unknown(body).most}};
+    } else if (node.fold == Fold::to_list) {
+      whole.entries = {Kind::list, Size::exactly(1), {0, size_or_unknown(body).most}};
+    }
+    const Size count = size_or_unknown(range);
+    whole.cost = range.cost + count.most * step + once;
+    whole.size = tracks_sizes_ && node.fold < Fold::filter ? Size::exactly(1) : count;
+    if (node.fold == Fold::sort_by) {
+      const CallCost sorting = cost_of_sorting(count, node.children.back().type->kind);
+      return {.cost = whole.cost + sorting.cost, .size = sorting.result};
+    }
+    return whole;
+  }
+
+  // cel.bind, optMap and optFlatMap, which the server spells as loops over an empty list.
+  Visited binding(const Node& node) {
+    Visited bound = visit(node.children[0]);
+    Estimate cost = bound.cost + kNewListCost;
+    if (node.fold == Fold::bind) {
+      measure(bound);
+    } else {
+      // The optional is there twice, for hasValue() and value().
+      cost = cost + bound.cost + (node.fold == Fold::optional_map ? 3 : 2);
+      const Type* inside = bound.node->type->element;
+      bound = {.size = inside == nullptr ? std::nullopt : size_by_type(*inside)};
+    }
+    declare(node.slot, tracks_sizes_ ? std::optional(Local{bound}) : std::nullopt);
+    Visited body = visit(node.children[1]);
+    cost = cost + body.cost;
+    if (node.fold == Fold::bind) return {.cost = cost, .size = measure(body), .entries = body.entries};
+    const Size of_none = size_by_type(*node.type).value_or(Size::unknown(node));
+    return {.cost = cost,
+            .size = node.fold == Fold::optional_map ? of_none : either_size(of_none, size_or_unknown(body))};
+  }
+
+  const CostModel& model_;
+  bool tracks_sizes_;
+  std::vector<std::optional<Local>> locals_;  // By slot; nothing for the environment's variables.
 };
 
 }  // namespace
 
-double estimate_cost(const Node& root, std::span<const Type* const> variables) {
-  return Estimator(variables).estimate(root).cost;
-}
+Estimate estimate_cost(const Node& root, const CostModel& model) { return Estimator(model).visit(root).cost; }
 
 }  // namespace kfast::cel

@@ -57,6 +57,8 @@ class Library {
   std::map<std::string, std::vector<Overload>, std::less<>> functions_;
 };
 
+constexpr int kIncludesSince = 37;
+
 constexpr std::string_view kOrderedTypes = "int uint double bool string bytes duration timestamp";
 
 // One for each file named *_functions.cc.

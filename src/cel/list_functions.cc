@@ -49,6 +49,13 @@ Datum index_of_item(const Call& call) {
   return Datum::of_integer(-1);
 }
 
+// A value that is not a list stands for a list of itself alone.
+Datum includes_item(const Call& call) {
+  if (!call[0].is(Kind::list)) return equal(call.workspace, call[0], call[1]);
+  const Datum index = index_of_item<false>(call);
+  return index.failed() ? index : Datum::of_bool(index.integer() >= 0);
+}
+
 // Whether `list` has all of `items`, or with `any`, one of them.
 Datum holds_items(const Call& call, const Datum& list, const Datum& items, bool any = false) {
   for (std::size_t i = 0; i < items.size(); ++i) {
@@ -130,6 +137,7 @@ void add_list_functions(Library& library) {
               [](const Call& call) { return sum_from(call, Datum::of_duration(0)); });
   library.add("indexOf", "list<A>.(A) int", index_of_item<false>);
   library.add("lastIndexOf", "list<A>.(A) int", index_of_item<true>);
+  library.add("includes", "dyn.(dyn) bool", includes_item, kIncludesSince);
 
   constexpr std::string_view kTwoLists = "(list<A>, list<A>) bool";
   library.add("sets.contains", kTwoLists,

@@ -18,8 +18,13 @@ Datum merge_into(Entries& entries, Workspace& workspace, const Datum& map) {
 
 Datum Evaluator::loop(const Node& node) {
   const Datum range = evaluate(node.children[0]);
-  if (range.failed()) return range;
   slots_.resize(std::max(slots_.size(), node.slot + 2));
+  if (node.fold == Fold::bind) {
+    // A failure counts only where the variable is read.
+    slots_[node.slot] = range;
+    return evaluate(node.children[1]);
+  }
+  if (range.failed()) return range;
   if (node.fold == Fold::optional_map || node.fold == Fold::optional_flat_map)
     return map_optional(node, range);
   if (is_object(range) || range.is(Kind::hidden)) return Datum::unchecked("a loop runs over an object");

@@ -58,11 +58,22 @@ Compiled<> expand_loop(Node& call, const LoopMacro& macro) {
   return {};
 }
 
+// `cel.bind(name, value, body)` is arranged as `value.bind(name, body)`.
+Compiled<> expand_bind(Node& call) {
+  call.children[0] = std::move(call.children[2]);
+  call.children.erase(call.children.begin() + 2);
+  return expand_loop(call, {"bind", Fold::bind, 1});
+}
+
 }  // namespace
 
 Compiled<> expand_macro(Node& call) {
   if (!call.is_method)
     return call.name == "has" && call.children.size() == 1 ? expand_has(call) : Compiled<>();
+  const Node& receiver = call.children[0];
+  if (call.name == "bind" && call.children.size() == 4 && receiver.form == Form::name &&
+      receiver.name == "cel")
+    return expand_bind(call);
   for (const LoopMacro& macro : kLoopMacros) {
     const std::size_t least = macro.variables + 2;
     const bool fits =

@@ -104,12 +104,14 @@ void add_comparing_methods(Library& library, std::string_view type, int since) {
 void add_operators(Library& library) {
   library.add("!", "(bool) bool", [](const Call& call) { return Datum::of_bool(call[0].is_false()); });
   library.add_each("int double", "-", "(#) #", negated);
+  // The first that fits settles a type that is still open, and the server tries this one first.
+  library.add("+", "(bytes, bytes) bytes", joined_text);
   library.add_each("int uint double duration", "+", "(#, #) #", arithmetic<'+'>);
   library.add_each("int uint double duration", "-", "(#, #) #", arithmetic<'-'>);
   library.add_each("int uint double", "*", "(#, #) #", arithmetic<'*'>);
   library.add_each("int uint double", "/", "(#, #) #", arithmetic<'/'>);
   library.add_each("int uint", "%", "(#, #) #", arithmetic<'%'>);
-  library.add_each("string bytes", "+", "(#, #) #", joined_text);
+  library.add("+", "(string, string) string", joined_text);
   library.add("+", "(list<A>, list<A>) list<A>",
               [](const Call& call) { return concatenate(call.workspace, call[0], call[1]); });
   library.add("==", "(A, A) bool", [](const Call& call) { return equal(call.workspace, call[0], call[1]); });

@@ -16,7 +16,7 @@ Compiled<> check_types(Node& root, const Environment& environment, Types& types)
 /// What the server refuses in constants: mixed lists, and bad patterns, templates and conversions.
 Compiled<> check_literals(const Node& root, const Environment& environment);
 
-double estimate_cost(const Node& root, std::span<const Type* const> variables);
+Estimate estimate_cost(const Node& root, const CostModel& model);
 
 Datum evaluate_node(const Node& root, std::span<const Datum> values, Workspace& workspace);
 

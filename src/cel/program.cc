@@ -18,7 +18,6 @@ bool names_variable(const Node& node, std::string_view name) {
 struct Program::Parts {
   Arena constants{128};
   Types types;
-  std::vector<const Type*> variables;
   Node root;
 };
 
@@ -27,7 +26,6 @@ Compiled<Program> Program::compile(std::string_view source, const Environment& e
   Compiled<Node> root = parse(source, parts->constants);
   if (!root) return pass_on(root);
   parts->root = std::move(*root);
-  for (const Variable& variable : environment.variables) parts->variables.push_back(variable.type);
   resolve_names(parts->root, environment.variables);
   if (environment.checks_types) {
     if (const auto typed = check_types(parts->root, environment, parts->types); !typed) return pass_on(typed);
@@ -44,6 +42,6 @@ bool Program::uses(std::string_view variable) const { return names_variable(part
 
 const Type& Program::result_type() const { return *parts_->root.type; }
 
-double Program::least_estimated_cost() const { return estimate_cost(parts_->root, parts_->variables); }
+Estimate Program::estimated_cost(const CostModel& model) const { return estimate_cost(parts_->root, model); }
 
 }  // namespace kfast::cel

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "cel/datum.h"
+#include "cel/estimate.h"
 #include "cel/fault.h"
 
 namespace kfast::cel {
@@ -20,6 +21,7 @@ struct Environment {
   int minor_version = INT32_MAX;
   /// Without the check, a wrong name or type shows only as an error of evaluation.
   bool checks_types = true;
+  bool has_bind = false;  ///< Of Kubernetes' expressions, only device selectors may use `cel.bind`.
 };
 
 /// A compiled expression. It never changes, so any number of threads may evaluate it at once.
@@ -36,8 +38,8 @@ class Program {
 
   // These two need the check of types.
   [[nodiscard]] const Type& result_type() const;
-  /// The server estimates the worst cost of a rule from its schema. Its figure is at least this one.
-  [[nodiscard]] double least_estimated_cost() const;
+  /// The most that it can cost, as the API server reckons.
+  [[nodiscard]] Estimate estimated_cost(const CostModel& model) const;
 
  private:
   struct Parts;

@@ -41,6 +41,7 @@ enum class Fold : std::uint8_t {
   sort_by,
   optional_map,
   optional_flat_map,
+  bind,  ///< `cel.bind`: the variable is the whole of the first child.
 };
 
 struct Node {

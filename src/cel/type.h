@@ -67,6 +67,7 @@ struct Type {
   // What the server reckons with when it estimates the cost of a rule.
   std::uint64_t max_size = 0;  ///< In bytes, items or entries.
   std::uint64_t min_json_size = 0;
+  bool is_unbounded = false;  ///< Only the size of a request limits `max_size`.
 
   /// The type of a property, or null.
   [[nodiscard]] const Type* property(std::string_view name) const;

@@ -22,6 +22,25 @@ TEST(CelLibrary, Strings) {
   });
 }
 
+TEST(CelLibrary, Includes) {
+  expect_outcomes({
+      {"[[1, 2].includes(2), [1, 2].includes(3), [].includes(1), [[1]].includes([1])]",
+       "[true, false, false, true]"},
+      {"['ab'.includes('ab'), 'ab'.includes('a'), 1.includes('a')]", "[true, false, false]"},
+  });
+  EXPECT_FALSE(Program::compile("[1].includes(1)", {.minor_version = 36}));
+  EXPECT_TRUE(Program::compile("[1].includes(1)", {.minor_version = 37}));
+}
+
+TEST(CelLibrary, BindsOnlyWhereTheEnvironmentAllows) {
+  const std::string_view source = "cel.bind(a, 2, cel.bind(unused, 1 / 0, cel.bind(a, a + 1, a * a)))";
+  EXPECT_EQ(outcome(source), "refused");
+  const Compiled<Program> program = Program::compile(source, {.has_bind = true});
+  ASSERT_TRUE(program);
+  Workspace workspace;
+  EXPECT_EQ(program->evaluate({}, workspace).integer(), 9);
+}
+
 TEST(CelLibrary, Patterns) {
   expect_outcomes({
       {"'xay'.matches('(?<name>a)') && !'xay'.matches('^a')", "true"},

@@ -1,6 +1,6 @@
 #!/usr/bin/python3
-"""Makes up CEL rules, and compares kfast with a real API server on which of them compile, what they are
-estimated to cost, and what they say of random objects. Exits with 1 on any disagreement but a miss."""
+"""Makes up CEL rules, and compares kfast with a real API server on which of them compile and what they say
+of random objects. Exits with 1 on any disagreement but a missed fault of compilation."""
 
 import collections
 import json
@@ -17,16 +17,16 @@ from offline import write_lines
 CRD_PATH = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 RULES_PER_CRD = 100
 OBJECTS_PER_CRD = 6
-# In a list this long, a rule's estimate passes the limit, and both sides say by how much.
-MANY = 10**6
 
 
-def crd_with(group, rules, repeats=1):
+def crd_with(group, rules):
     numbered = [{"rule": rule, "message": f"#{i}#"} for i, rule in enumerate(rules)]
     spec = {"type": "object", "properties": cel_grammar.PROPERTIES, "x-kubernetes-validations": numbered}
-    if repeats > 1:
-        spec = {"type": "array", "maxItems": repeats, "items": spec}
-    schema = {"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}}
+    return crd_of(group, {"type": "object", "properties": {"spec": spec}})
+
+
+def crd_of(group, root):
+    schema = {"openAPIV3Schema": root}
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
@@ -46,11 +46,6 @@ def by_rule(pattern, pairs):
     return {int(match[1]): message for match, message in found if match and "contributed" not in message}
 
 
-def cost_factor(message):
-    match = re.search(r"factor of (more than )?([\d.]+)x|is (over|at least) ([\d.]+) times", message or "")
-    return float(match[2] or match[4]) if match else 0
-
-
 def outcome_of(message):
     if message is None:
         return "true"
@@ -68,6 +63,12 @@ class Comparison:
         self.counts[outcome] += 1
         if details and (outcome.isupper() or self.counts[outcome] <= 10):
             print(outcome, *details, sep="\n    ")
+
+    def report(self):
+        """Prints the counts and gives the exit status."""
+        for outcome, count in sorted(self.counts.items()):
+            print(f"{count:6} {outcome}")
+        return 1 if any(outcome.isupper() for outcome in self.counts) else 0
 
     def causes(self, path, body):
         status, answer = self.api.request("POST", f"{path}?dryRun=All", body)
@@ -105,19 +106,9 @@ class Comparison:
             elif i in ours:
                 self.record("FALSE REJECTION", rule, ours[i])
             else:
-                missed = "costly rules missed" if cost_factor(theirs[i]) else "bad rules missed"
+                missed = "COSTLY RULE MISSED" if "exceeds budget" in theirs[i] else "bad rules missed"
                 self.record(missed, rule, theirs[i].split("}: ", 1)[-1].partition("\n")[0])
         return [rule for i, rule in enumerate(rules) if i not in theirs and i not in ours]
-
-    def estimate(self, group, rules):
-        theirs, ours = self.both_on_crd(crd_with(group, rules, MANY))
-        for i, rule in enumerate(rules):
-            # The server rounds its factor to one decimal.
-            excess = cost_factor(ours.get(i)) - min(max(cost_factor(theirs.get(i)), 1), 100)
-            if excess > 0.051:
-                self.record("ESTIMATE TOO HIGH", rule, theirs.get(i), ours[i])
-            elif i in theirs:
-                self.record("estimates equal" if excess > -0.051 else "estimates lower")
 
     def evaluate(self, group, rules, specs):
         crd = crd_with(group, rules)
@@ -153,11 +144,8 @@ def main():
             except ConnectionError:  # Some rules make the compiler in 1.32 panic.
                 comparison.record("batches that the server gave up on")
                 continue
-            comparison.estimate(group, rules)
             comparison.evaluate(group, rules, [cel_grammar.spec(rng) for _ in range(OBJECTS_PER_CRD)])
-    for outcome, count in sorted(comparison.counts.items()):
-        print(f"{count:6} {outcome}")
-    return 1 if any(outcome.isupper() for outcome in comparison.counts) else 0
+    return comparison.report()
 
 
 if __name__ == "__main__":

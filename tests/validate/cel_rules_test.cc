@@ -38,7 +38,7 @@ std::string cel_declaration_verdict(const std::string& schema, int minor = 34, b
   Trees trees;
   const Value root = schema_with_v(trees, schema);
   Problems problems(root);
-  rules::crd::check_cel_declarations(problems.root(), minor, is_stored ? root : Value());
+  rules::crd::check_cel_declarations(problems.root(), minor, {is_stored ? root : Value(), is_stored});
   return cel_report(problems);
 }
 
@@ -170,7 +170,7 @@ TEST(CelDeclarations, RefuseBadRules) {
       {"rule: 'true', optionalOldSelf: false",
        "optionalOldSelf: is not allowed on a rule that does not use oldSelf"},
       {"rule: 'true', messageExpression: \"'is ' + string(self.size)\"",
-       "messageExpression: has an estimated cost that is over 100 times the server's limit"},
+       "messageExpression: has an estimated cost without bound, over the server's limit of 10,000,000"},
   };
   for (const auto& [rule, expected] : cases) {
     const std::string verdict = cel_declaration_verdict(fmt::format(
@@ -184,26 +184,6 @@ TEST(CelDeclarations, AllowOldSelfOnlyWhereItemsKeepTheirIdentity) {
   EXPECT_TRUE(contains(
       cel_declaration_verdict("{type: array, items: {type: integer, RULES: [{rule: self == oldSelf}]}}"),
       "cannot use oldSelf"));
-}
-
-TEST(CelDeclarations, EstimateCostFromTheBoundsOfTheSchema) {
-  const auto unique = [](int most) {
-    return fmt::format(
-        "{{type: array, maxItems: {}, items: {{type: integer}}, RULES: [{{rule: 'self.all(a, "
-        "self.exists_one(b, a == b))'}}]}}",
-        most);
-  };
-  EXPECT_EQ(cel_declaration_verdict(unique(1500)), "");
-  EXPECT_TRUE(contains(cel_declaration_verdict(unique(2000)), "at least 1.60 times"));
-  EXPECT_EQ(cel_declaration_verdict(unique(2000), 34, true), "");
-
-  const auto on_optional = [](std::string_view rest) {
-    return cel_declaration_verdict(fmt::format(
-        R"yaml({{type: object, properties: {{s: {{type: string, maxLength: 9}}}}, RULES: [{{rule: "self.?s{}"}}]}})yaml",
-        rest));
-  };
-  EXPECT_EQ(on_optional(".optMap(s, size(s) > 1).orValue(true)"), "");
-  EXPECT_TRUE(contains(on_optional(".orValue('').matches('a')"), "over 100 times"));
 }
 
 TEST(CelDeclarations, LetStoredRulesUseNewerLibraries) {

@@ -20,10 +20,10 @@ bool is_attribute_name(std::string_view text) {
 
 constexpr TextRule kAttributeName{is_attribute_name, "a domain, '/' and at most 32 letters, digits and '_'"};
 
-void check_device_selectors(const Field& selectors) {
+void check_device_selectors(const Field& selectors, int minor) {
   check_most_items(selectors, kMostDeviceEntries);
   for (const Field selector : selectors.items()) {
-    if (require(selector["cel"])) check_device_expression(selector["cel"]["expression"]);
+    if (require(selector["cel"])) check_device_expression(selector["cel"]["expression"], minor);
   }
 }
 
@@ -37,9 +37,9 @@ void check_device_configs(const Field& configs) {
   }
 }
 
-void check_device_demand(const Field& demand) {
+void check_device_demand(const Field& demand, int minor) {
   require_text(demand["deviceClassName"], kDnsSubdomain);
-  check_device_selectors(demand["selectors"]);
+  check_device_selectors(demand["selectors"], minor);
   check_one_of(demand["allocationMode"], {"ExactCount", "All"});
   check_at_least(demand["count"], 0);
   if (demand["allocationMode"].text() == "All" && demand["count"].integer() != 0) {
@@ -82,16 +82,16 @@ void check_request_references(const Field& references, Value requests) {
   }
 }
 
-void check_device_claim(const Field& devices) {
+void check_device_claim(const Field& devices, int minor) {
   const Field requests = devices["requests"];
   check_named_requests(requests, kMostDeviceEntries);
   for (const Field request : requests.items()) {
     const Field alternatives = request["firstAvailable"];
     if (request["exactly"].is_set() != alternatives.is_empty())
       request.reject(Rule::required_field, "needs either exactly or firstAvailable");
-    if (request["exactly"].is_set()) check_device_demand(request["exactly"]);
+    if (request["exactly"].is_set()) check_device_demand(request["exactly"], minor);
     check_named_requests(alternatives, 8);
-    for (const Field alternative : alternatives.items()) check_device_demand(alternative);
+    for (const Field alternative : alternatives.items()) check_device_demand(alternative, minor);
   }
   check_most_items(devices["constraints"], kMostDeviceEntries);
   for (const Field constraint : devices["constraints"].items()) {
@@ -109,12 +109,12 @@ void check_device_claim(const Field& devices) {
 
 void check_device_class(const Subject& device_class) {
   if (device_class.api_version != kDevicesVersion) return;
-  check_device_selectors(device_class.object["spec"]["selectors"]);
+  check_device_selectors(device_class.object["spec"]["selectors"], device_class.minor);
   check_device_configs(device_class.object["spec"]["config"]);
 }
 
 void check_resource_claim(const Subject& claim) {
-  if (claim.api_version == kDevicesVersion) check_device_claim(claim.object["spec"]["devices"]);
+  if (claim.api_version == kDevicesVersion) check_device_claim(claim.object["spec"]["devices"], claim.minor);
 }
 
 void check_resource_claim_template(const Subject& claim_template) {
@@ -127,7 +127,7 @@ void check_resource_claim_template(const Subject& claim_template) {
       forbid(field, "in a template, which may have only labels and annotations");
     }
   }
-  check_device_claim(spec["spec"]["devices"]);
+  check_device_claim(spec["spec"]["devices"], claim_template.minor);
 }
 
 }  // namespace kfast::rules::cluster

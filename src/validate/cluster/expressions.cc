@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "validate/cluster/device_type.h"
 #include "validate/comparisons.h"
+#include "validate/cost_limit.h"
 
 namespace kfast::rules::cluster {
 namespace {
@@ -87,12 +89,18 @@ void check_expression_syntax(const Field& expression) {
 
 }  // namespace
 
-void check_device_expression(const Field& expression) {
-  // Only device selectors have this macro, which the interpreter lacks.
-  if (contains(expression.text(), "bind")) return check_expression_syntax(expression);
-  const cel::Variable variables[] = {{"device"}};
-  const std::optional<cel::Program> program = compile_or_reject(expression, {.variables = variables});
-  if (program && program->result_type().kind != Kind::boolean && program->result_type().kind != Kind::dyn) {
+void check_device_expression(const Field& expression, int minor) {
+  constexpr std::uint64_t kMostCost = 1'000'000;
+  static const DeviceType kDevice;
+  if (!check_most_bytes(expression, 10 << 10)) return;
+  const cel::Variable variables[] = {{"device", kDevice.device}};
+  // A feature gate gives selectors includes() one version early.
+  const std::optional<cel::Program> program = compile_or_reject(
+      expression, {.variables = variables, .minor_version = minor >= 36 ? INT32_MAX : 36, .has_bind = true});
+  if (!program) return;
+  const cel::Estimate cost = program->estimated_cost({minor, kDevice.device, "device", kDevice.attribute});
+  if (cost.value > kMostCost) reject_cost(expression, cost, kMostCost, "nest fewer loops");
+  if (program->result_type().kind != Kind::boolean && program->result_type().kind != Kind::dyn) {
     expression.reject(Rule::invalid_expression, "gives {}, not bool", to_string(program->result_type()));
   }
 }

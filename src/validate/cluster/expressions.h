@@ -9,7 +9,7 @@
 namespace kfast::rules::cluster {
 
 /// A condition on a `device`.
-void check_device_expression(const Field& expression);
+void check_device_expression(const Field& expression, int minor);
 
 /// What the expressions of one object may refer to.
 class ExpressionScope {

@@ -1,19 +1,14 @@
-#include <cmath>
 #include <set>
 
 #include "base/text.h"
 #include "base/utf8.h"
 #include "validate/checks.h"
+#include "validate/crd/cel_budget.h"
 #include "validate/crd/schemas.h"
 #include "validate/custom/cel_schema.h"
 
 namespace kfast::rules::crd {
 namespace {
-
-constexpr double kMaxRuleEstimate = 1e7;
-constexpr double kMaxSchemaEstimate = 1e8;
-constexpr std::string_view kCostHint =
-    "bound the lists, maps and strings with maxItems, maxProperties and maxLength";
 
 void check_rule_wording(const Field& rule, Value schema) {
   for (const std::string_view key : {"rule", "message", "messageExpression", "fieldPath"}) {
@@ -42,42 +37,52 @@ void collect_expressions(Value tree, std::set<std::string_view>& expressions) {
 
 // What the lists and maps around a schema mean for its rules.
 struct Surroundings {
-  std::optional<double> repeats = 1;  // How often a value may occur, if each of them has a bound.
+  Occurrences occurrences;
   bool has_old_self = true;
-
-  [[nodiscard]] Surroundings inside(Value bound, bool keeps_identity) const {
-    return {repeats && bound.is_integer() ? std::optional(*repeats * std::max(bound.number(), 0.0))
-                                          : std::nullopt,
-            has_old_self && keeps_identity};
-  }
+  bool is_below_rules = false;
 };
 
 class DeclarationCheck {
  public:
-  DeclarationCheck(int minor, Value old_crd) : minor_(minor) { collect_expressions(old_crd, stored_); }
+  DeclarationCheck(const Field& root, int minor, const LiveCrd& live)
+      : root_(root),
+        minor_(minor),
+        resource_(cel_type_of_resource(root.value(), types_, minor)),
+        budget_(*resource_, live.has_same_schema) {
+    collect_expressions(live.object, stored_);
+  }
 
-  void run(const Field& schema) {
-    visit(schema, cel_type_of_resource(schema.value(), types_), {});
-    if (total_cost_ > kMaxSchemaEstimate)
-      too_costly(schema, "has rules whose estimated cost in all", total_cost_ / kMaxSchemaEstimate);
+  void run() {
+    visit(root_, resource_, {});
+    budget_.check_total(root_);
   }
 
  private:
-  void visit(const Field& schema, const cel::Type* type, const Surroundings& around) {
+  void visit(const Field& schema, const cel::Type* type, Surroundings around) {
     if (type == nullptr || !schema.is_set()) return;
     for (const Field rule : schema[kCelRulesKey].items()) {
       check_rule_wording(rule, schema.value());
       check_expressions(rule, *type, around);
+      around.is_below_rules = true;
     }
     const Value written = schema.value();
     if (type->kind == cel::Kind::list) {
-      visit(schema["items"], type->element,
-            around.inside(written["maxItems"], type->order == cel::Type::Order::keyed));
-    } else {
-      visit(schema["additionalProperties"], type->element, around.inside(written["maxProperties"], true));
+      around.occurrences = around.occurrences.inside(*type, written["maxItems"]);
+      around.has_old_self = around.has_old_self && type->order == cel::Type::Order::keyed;
+      return visit(schema["items"], type->element, around);
     }
-    for (const auto [name, property] : schema["properties"].entries())
-      visit(property, type->property(name), around);
+    if (written["additionalProperties"].is_set())
+      around.occurrences = around.occurrences.inside(*type, written["maxProperties"]);
+    visit(schema["additionalProperties"], type->element, around);
+    const bool is_resource = type == resource_ || written["x-kubernetes-embedded-resource"].is_true();
+    for (const auto [name, property] : schema["properties"].entries()) {
+      // A resource's view of these may lack their bounds, and the server takes it only below a rule.
+      const bool stands_alone =
+          is_resource && !around.is_below_rules && is_one_of(name, {"apiVersion", "kind", "metadata"});
+      visit(property,
+            stands_alone ? cel_type_of_field(property.value(), types_, minor_) : type->property(name),
+            around);
+    }
   }
 
   void check_expressions(const Field& rule, const cel::Type& self, const Surroundings& around) {
@@ -91,11 +96,11 @@ class DeclarationCheck {
       rule["optionalOldSelf"].reject(Rule::forbidden_field,
                                      "is not allowed on a rule that does not use oldSelf");
     }
-    const std::uint64_t most_in_a_request = kMaxRequestBytes / (self.min_json_size + 1);
-    add_cost(rule["rule"], program->least_estimated_cost() * around.repeats.value_or(most_in_a_request));
-    if (const auto message = compile(rule, "messageExpression", self, cel::Kind::string)) {
-      add_cost(rule["messageExpression"], message->least_estimated_cost());
-    }
+    const cel::CostModel model{minor_, &self};
+    budget_.charge(rule["rule"], self, around.occurrences.of(self) * program->estimated_cost(model));
+    // A message counts once, however often its rule may run.
+    if (const auto message = compile(rule, "messageExpression", self, cel::Kind::string))
+      budget_.charge(rule["messageExpression"], self, message->estimated_cost(model));
   }
 
   std::optional<cel::Program> compile(const Field& rule, std::string_view key, const cel::Type& self,
@@ -121,31 +126,18 @@ class DeclarationCheck {
     return std::nullopt;
   }
 
-  void add_cost(const Field& expression, double cost) {
-    // The server may excuse what is stored already.
-    if (stored_.contains(expression.text())) return;
-    if (cost > kMaxRuleEstimate)
-      return too_costly(expression, "has an estimated cost that", cost / kMaxRuleEstimate);
-    total_cost_ += cost;
-  }
-
-  static void too_costly(const Field& field, std::string_view subject, double factor) {
-    const std::string times =
-        factor > 100 ? "over 100" : fmt::format("at least {:.2f}", std::floor(factor * 100) / 100);
-    field.report(Severity::error, Rule::cel_cost,
-                 fmt::format("{} is {} times the server's limit", subject, times), std::string(kCostHint));
-  }
-
+  Field root_;
   int minor_;
   std::set<std::string_view> stored_;
   cel::Types types_;
-  double total_cost_ = 0;
+  const cel::Type* resource_;
+  CelBudget budget_;
 };
 
 }  // namespace
 
-void check_cel_declarations(const Field& schema, int minor, Value old_crd) {
-  if (has_cel_rules(schema.value())) DeclarationCheck(minor, old_crd).run(schema);
+void check_cel_declarations(const Field& schema, int minor, const LiveCrd& live) {
+  if (has_cel_rules(schema.value())) DeclarationCheck(schema, minor, live).run();
 }
 
 }  // namespace kfast::rules::crd

@@ -28,8 +28,14 @@ void check_collection_keywords(const Field& schema);
 /// Whether the server tells this value of a keyword from none.
 bool is_given(std::string_view keyword, Value value);
 
+/// What an update of a CRD replaces.
+struct LiveCrd {
+  Value object;
+  bool has_same_schema = false;  ///< For the version in question.
+};
+
 /// Reports what a server of version 1.`minor` would refuse in the rules of a CRD's `openAPIV3Schema`: all
-/// their fields, their syntax and types, and their estimated cost. On an update, `old_crd` is the live CRD.
-void check_cel_declarations(const Field& schema, int minor, Value old_crd = {});
+/// their fields, their syntax and types, and their estimated cost.
+void check_cel_declarations(const Field& schema, int minor, const LiveCrd& live = {});
 
 }  // namespace kfast::rules::crd

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cel/pattern.h"
 #include "validate/comparisons.h"
+#include "validate/crd/cel_budget.h"
 #include "validate/crd/kinds.h"
 #include "validate/crd/schemas.h"
 #include "validate/custom/cel_schema.h"
@@ -89,7 +90,9 @@ void check_version_schema(const Field& version, const Subject& crd) {
   const Field schema = version["schema"]["openAPIV3Schema"];
   if (!require(schema)) return;
   if (version["subresources"]["status"].is_set()) check_root_beside_status(schema);
-  if (check_schema(schema, crd)) check_cel_declarations(schema, crd.minor, crd.old);
+  if (!check_schema(schema, crd)) return;
+  check_cel_declarations(schema, crd.minor,
+                         {crd.old, keeps_its_schema(version.value(), crd.object.value(), crd.old)});
 }
 
 }  // namespace

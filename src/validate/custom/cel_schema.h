@@ -17,8 +17,12 @@ constexpr std::uint64_t kMaxRequestBytes = 3 << 20;
 /// Whether the schema, or one for a value below it, has rules.
 bool has_cel_rules(Value schema);
 
-/// The type of `self` at the root of a resource, and through it of every value below.
-const cel::Type* cel_type_of_resource(Value schema, cel::Types& types);
+/// The type of `self` at the root of a resource, and through it of every value below. The minor version
+/// of the server matters only to the sizes.
+const cel::Type* cel_type_of_resource(Value schema, cel::Types& types, int minor = INT32_MAX);
+
+/// The same for a value below the root, by its own schema alone.
+const cel::Type* cel_type_of_field(Value schema, cel::Types& types, int minor);
 
 /// Compiles a rule or its `messageExpression`, with `self` and `oldSelf` as variables 0 and 1.
 cel::Compiled<cel::Program> compile_for_rule(std::string_view source, Value rule, const cel::Type* self,

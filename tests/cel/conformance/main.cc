@@ -26,7 +26,7 @@ struct Departure {
   std::string_view reason;
 };
 constexpr auto kDepartures = std::to_array<Departure>({
-    {"bindings_ext/", "Kubernetes has no cel.bind"},
+    {"bindings_ext/", "the rules of a CRD have no cel.bind"},
     {"fields/quoted_map_fields/", "Kubernetes has no field names in backquotes"},
     {"string_ext/reverse/", "Kubernetes cannot reverse a string"},
     {"string_ext/format/",

@@ -45,7 +45,10 @@ void fuzz(std::string_view input) {
   evaluate(*untyped);
   const auto typed = cel::Program::compile(input, {.variables = variables});
   if (!typed) return require(!typed.error().message.empty(), "a fault has a message");
-  require(typed->least_estimated_cost() >= 0, "an estimate is a number");
+  for (const int minor : {32, 34}) {
+    const cel::Estimate cost = typed->estimated_cost({minor, kSample.type});
+    require(cost.unknown_at.value_or(0) <= input.size(), "a value of unknown size lies within the text");
+  }
   evaluate(*typed);
 }
 
