@@ -16,6 +16,7 @@ import harness  # First, since it finds scripts/lib.
 # isort: split
 import gates
 from bases import OBJECTS, Case, load_bases
+from edits import Editor
 from mutations import Mutator, walk
 from offline import judge_offline
 from server import Outcome
@@ -125,7 +126,7 @@ def main():
         if not bases:
             sys.exit("there is no base object to damage")
         rng = random.Random(arguments.seed)
-        mutator = Mutator(rng, load_bases(arguments.objects, gated=gated))
+        mutator = (Editor if arguments.updates else Mutator)(rng, load_bases(arguments.objects, gated=gated))
         if arguments.updates:
             with tempfile.TemporaryDirectory() as folder:
                 applier = Applier(

@@ -29,6 +29,7 @@ STATE_REFUSAL = re.compile(
             r"not configured for dual-stack",
             r"exceeded quota|failed quota|status unknown for quota",
             r"violates PodSecurity",
+            r"admin access to devices requires",
             r"when serviceAccountName is not set",  # The ServiceAccount admission plugin would set it.
         ]
     )

@@ -3,13 +3,11 @@
 import re
 import subprocess
 import tempfile
+from itertools import groupby
 
 from bases import Case, copy_of
 from offline import write_lines
 from server import Outcome, Verdict
-
-# A stored APIService makes the server call out and its discovery stale; stored CRDs would be in use.
-NEVER_STORED = ("APIService", "CustomResourceDefinition")
 
 
 class Applier:
@@ -38,11 +36,16 @@ class Applier:
         return verdicts
 
 
+def _can_be_stored(body):
+    # The server would call the Service of an APIService, and its discovery would go stale.
+    return "name" in body["metadata"] and not (body["kind"] == "APIService" and "service" in body["spec"])
+
+
 def store_bases(server, applier, bases):
     """Creates each base, in a namespace of its own so that no quota or limit touches another."""
     placed = []
     for base in bases:
-        if base.kind in NEVER_STORED or "name" not in base.body["metadata"]:
+        if not _can_be_stored(base.body):
             continue
         body = copy_of(base.body)
         if server.is_namespaced(body):
@@ -63,6 +66,18 @@ def _identity(body):
     return (metadata.get("name"), metadata.get("namespace")) if isinstance(metadata, dict) else None
 
 
+def _is_crd(case):
+    return case.kind == "CustomResourceDefinition"
+
+
+def _compare_run(applier, cases, tally):
+    bodies = [case.body for case in cases]
+    for comparison in zip(
+        cases, applier.apply(bodies, "server"), applier.apply(bodies, "client"), strict=True
+    ):
+        tally.add(*comparison)
+
+
 def compare_updates(server, applier, mutator, bases, count, tally):
     """A run names each object once, so it takes one mutant of every base."""
     bases = store_bases(server, applier, bases)
@@ -70,11 +85,7 @@ def compare_updates(server, applier, mutator, bases, count, tally):
     while count > 0 and bases:
         pairs = [(base, mutator.mutant(base, schema)) for base, schema in zip(bases, schemas, strict=True)]
         mutants = [mutant for base, mutant in pairs if _identity(mutant.body) == _identity(base.body)][:count]
-        if not mutants:
-            continue
-        bodies = [mutant.body for mutant in mutants]
-        for comparison in zip(
-            mutants, applier.apply(bodies, "server"), applier.apply(bodies, "client"), strict=True
-        ):
-            tally.add(*comparison)
+        # CRDs go in a run of their own, lest a damaged one judge the others.
+        for _, run in groupby(sorted(mutants, key=_is_crd), _is_crd):
+            _compare_run(applier, list(run), tally)
         count -= len(mutants)
