@@ -16,9 +16,9 @@ struct ValidateOptions {
   std::string kubernetes_version;
   /// Files and folders with CustomResourceDefinitions, beside those in the input.
   std::vector<std::string> crds;
-  /// A folder written by `kfast schemas export`.
+  /// A folder written by `kfast schemas export`, or one with OpenAPI v3 documents.
   std::string schemas;
-  /// Skip objects of unknown kinds, rather than call them invalid.
+  /// Skip objects of unknown kinds, rather than call them invalid, if any cluster could serve them.
   bool ignore_missing_schemas = false;
   /// Kinds to leave unchecked, and kinds to refuse; each `Kind` or `apiVersion/Kind`.
   std::vector<std::string> skip;

@@ -57,7 +57,7 @@ class BatchJudge {
     if (schema != nullptr) kind.judge.emplace(*resource, *schema, criteria_.release);
     kind.may_have_crd = schema == nullptr ? contains(object.group(), ".") : schema->is_custom;
     kind.is_skipped =
-        schema == nullptr && options_.ignore_missing_schemas && !is_removed_kind(object, known_.resources);
+        schema == nullptr && options_.ignore_missing_schemas && may_exist_elsewhere(object, known_.resources);
     return kind;
   }
 

@@ -8,6 +8,7 @@
 #include "value/edit.h"
 #include "value/json_reader.h"
 #include "value/json_writer.h"
+#include "value/kyaml_writer.h"
 #include "value/yaml_writer.h"
 
 namespace kfast {
@@ -24,10 +25,10 @@ Result<OutcomePrinter> OutcomePrinter::create(Style style) {
   if (!contains(style.format, "=")) style.format = to_lower(style.format);
   OutcomePrinter printer(std::move(style));
   const auto [name, argument] = cut(printer.style_.format, '=');
-  if (is_one_of(printer.style_.format, {"", "name", "json", "yaml"})) return printer;
+  if (is_one_of(printer.style_.format, {"", "name", "json", "yaml", "kyaml"})) return printer;
   if (name != "jsonpath" && name != "jsonpath-file") {
     return fail(
-        "kfast does not have the output format \"{}\"; use name, json, yaml, jsonpath=... or "
+        "kfast does not have the output format \"{}\"; use name, json, yaml, kyaml, jsonpath=... or "
         "jsonpath-file=...",
         name);
   }
@@ -88,8 +89,8 @@ Result<> OutcomePrinter::print_objects(Output& output, std::span<const std::stri
   const Value items = Value::of_list(arena, shown);
   const Value root = shown.size() == 1 ? shown[0]
                                        : MapBuilder()
-                                             .add("apiVersion", "v1")
                                              .add("kind", "List")
+                                             .add("apiVersion", "v1")
                                              .add("metadata", Value::empty_map())
                                              .add("items", items)
                                              .build(arena);
@@ -99,6 +100,8 @@ Result<> OutcomePrinter::print_objects(Output& output, std::span<const std::stri
     output.write(*text);
   } else if (style_.format == "yaml") {
     output.write((std::exchange(has_printed_object_, true) ? "---\n" : "") + to_yaml(root));
+  } else if (style_.format == "kyaml") {
+    output.write(to_kyaml(root, shown.size() > 1));
   } else if (shown.size() == 1) {
     output.write(to_indented_json(root) + "\n");
   } else {

@@ -5,6 +5,7 @@
 #include "validate/custom/decoding.h"
 #include "validate/custom/resource_judge.h"
 #include "validate/kind_rules.h"
+#include "validate/newer_release.h"
 #include "validate/types.h"
 
 namespace kfast {
@@ -67,8 +68,11 @@ void Judge::check_builtin(Problems& problems, std::string_view api_version, Valu
 
   for (Problem& problem :
        rules::run_rules(*rules_, {object, api_version, release_.minor, live, schema_.root, &release_})) {
-    // Many of our rules are younger than such a server.
-    if (release_.minor < kOldestMinor) problem.severity = std::min(problem.severity, Severity::warning);
+    // Many of our rules are younger than an older server.
+    const bool is_in_doubt =
+        release_.minor < kOldestMinor ||
+        (release_.minor > kNewestMinor && may_come_of_novelty(problem, object.value(), *schema_.root));
+    if (is_in_doubt) problem.severity = std::min(problem.severity, Severity::warning);
     problems.all().push_back(std::move(problem));
   }
 }

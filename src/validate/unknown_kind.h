@@ -9,7 +9,8 @@ namespace kfast {
 /// meant. `otherwise` is the hint if there is none.
 Finding unknown_kind(const Object& object, const Resources& known, std::string_view otherwise);
 
-/// Whether the kind was once built in under this apiVersion, so that no CRD can be expected for it.
-bool is_removed_kind(const Object& object, const Resources& known);
+/// Whether some cluster could serve this unknown kind, by a CRD, a feature gate or a later release. A removed
+/// apiVersion, and a kind that Kubernetes never had in one of its own groups, are wrong everywhere.
+bool may_exist_elsewhere(const Object& object, const Resources& known);
 
 }  // namespace kfast

@@ -8,6 +8,7 @@
 #include "run/cluster_source.h"
 #include "run/pruner.h"
 #include "run/replacer.h"
+#include "validate/newer_release.h"
 
 namespace kfast {
 namespace {
@@ -199,6 +200,10 @@ Result<> apply_input(Session& session, const ApplyOptions& options, PlanSettings
       .gates = *gates};
   if (Result<> opened = session.open(&options.input, needs); !opened) return opened;
   if (session.manifests.objects.empty()) return {};
+  if (const std::string rules = describe_rules_in_use(session.release.minor);
+      !rules.empty() && (options.dry_run == DryRun::client || options.check_first)) {
+    session.outcomes.report({.severity = Severity::note, .message = rules, .rule = id_of(Rule::not_checked)});
+  }
   session.learn_crds();
   session.resolve();
   warn_of_repeats(session);

@@ -54,7 +54,7 @@ def test_flags_in_kubectls_spellings(work, line):
         ("validate -output json a.yaml", 2, "two dashes: --output"),
         ("validate -schema-location default a.yaml", 2, "--crds"),
         ("diff --bogus", 2, "unknown flag --bogus"),
-        ("validate --kubernetes-version 1.12 a.yaml", 2, "1.30 to 1.34"),
+        ("validate --kubernetes-version 1.12 a.yaml", 2, "1.30 to 1.37"),
     ],
 )
 def test_mistakes_get_advice_and_write_nothing(work, line, status, advice):

@@ -354,3 +354,15 @@ def test_server_without_aggregated_discovery(kfast_binary, tmp_path):
             "unchanged",
             "pruned",
         ]
+
+
+def test_extra_fields_and_a_proxy_come_from_flags_too(work, proxy):
+    extra = ["--as=jane", "--as-group=system:masters", "--as-user-extra=example.com/team=a=b,c"]
+    work.apply(config_map("a"), flags=extra)
+    assert {headers["Impersonate-Extra-example.com%2Fteam"] for _, _, headers in proxy.seen} == {"a=b,c"}
+    assert "key=value" in work.apply(config_map("a"), flags=["--as=a", "--as-user-extra=b"], status=1).stderr
+    assert "--as" in work.apply(config_map("a"), flags=["--as-user-extra=a=b"], status=1).stderr
+    work.configure({"proxy-url": "http://127.0.0.1:1"})
+    with Tunnel(work.plane, proxy_scheme="http") as tunnel:
+        work.apply(config_map("a"), flags=["--proxy-url", f"http://{tunnel.address}"])
+    assert tunnel.targets == [f"127.0.0.1:{work.plane.port}"]

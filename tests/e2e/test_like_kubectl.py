@@ -1,6 +1,7 @@
 """Corners in which kfast must do as kubectl does. Each test runs with both, so kubectl vouches for it."""
 
 import functools
+import json
 
 import pytest
 from samples import config_map, deployment
@@ -120,3 +121,22 @@ def test_last_applied_commands_print_all_or_nothing_and_the_live_object(work, to
 
 def test_output_format_in_any_case(apply):
     assert apply(config_map("a"), flags=["-o", "NAME"]).stdout == "configmap/a\n"
+
+
+def test_kyaml_is_kubectls_byte_for_byte(work):
+    keys = ["t", "True", "nUll", "_", "_1", "1_0", "0b1", "0x", "1.5", "1.2.3", "1e", "1e999", "inf", "oN"]
+    keys += ["2001-1-1", "1-1", "a.b", "a-", "-a", "09", "plain"]
+    texts = [
+        "",
+        "a\n  b\n\tc\n\nend\n",
+        " a\nb ",
+        "\n",
+        'say "hi" \\ <é> \x01\xa0\u200b\U0001f600\r\t\x1b',
+        "a\r\nb",
+    ]
+    data = {key: texts[i % len(texts)] for i, key in enumerate(keys)}
+    items = [config_map("a", **data), deployment("b", args=["x", "y\nz"], resources={})]
+    for documents in (items, items[:1]):
+        name = work.write("in.json", "\n".join(map(json.dumps, documents)))
+        command = ["apply", "-f", name, "--dry-run=client", "-o", "kyaml"]
+        assert work.kfast(*command).stdout == work.kubectl(*command, env={"KUBECTL_KYAML": "true"}).stdout

@@ -236,3 +236,11 @@ def test_many_bad_keys_of_a_secret_take_little_longer_than_those_of_a_config_map
 
     entries = {f"k {i}": f"value-{i:08}" for i in range(30_000)}
     assert seconds(samples.secret("a", **entries)) < 1 + 15 * seconds(samples.config_map("a", **entries))
+
+
+def test_diff_shows_a_secrets_values_only_on_request(work):
+    work.apply(samples.secret("login", password=OLD))
+    name = work.write("new.yaml", samples.secret("login", password=NEW))
+    assert_no_leak(work, work.kfast("diff", "-f", name, status=1).stdout)
+    shown = work.kfast("diff", "--show-secrets", "-f", name, status=1).stdout
+    assert all(base64.b64encode(value.encode()).decode() in shown for value in (OLD, NEW))

@@ -1,0 +1,92 @@
+#include "offline/load_kinds.h"
+
+#include <filesystem>
+
+#include "cluster/download.h"
+#include "schema/beta_kinds.h"
+#include "schema/openapi_folder.h"
+#include "validate/gates.h"
+
+namespace kfast {
+namespace {
+
+Result<std::optional<int>> chosen_minor(std::string_view version) {
+  // "master" is what kubeconform calls its newest.
+  if (version.empty() || version == "master") return std::nullopt;
+  const Result<int> minor = parse_minor_version(version);
+  if (!minor) return pass_on(minor);
+  return *minor;
+}
+
+Result<> load_schema_folder(const std::string& folder, std::optional<int> minor, KnownKinds& known) {
+  const std::string path = fmt::format("{}/{}", folder, kBundleFileName);
+  if (std::error_code ignored;
+      std::filesystem::is_directory(folder, ignored) && !std::filesystem::exists(path, ignored)) {
+    Result<std::vector<JsonDocument>> documents = read_openapi_folder(folder);
+    if (!documents) return pass_on(documents);
+    known.minor = minor ? *minor : minor_version_of(*documents).value_or(kDefaultMinor);
+    add_openapi_documents(std::move(*documents), known);
+    return {};
+  }
+  Result<JsonDocument> bundle = read_bundle(path);
+  if (!bundle) return pass_on(bundle);
+  const auto exported = minor ? minor : chosen_minor((*bundle)["kubernetesVersion"].text());
+  if (!exported) return pass_on(exported);
+  known.minor = exported->value_or(kDefaultMinor);
+  known.add_bundle(std::move(*bundle));
+  return {};
+}
+
+Result<> load_builtin(int minor, const StatedGates& gates, KnownKinds& known) {
+  if (minor < kOldestMinor || minor > kNewestMinor) {
+    return fail(
+        "the schemas of 1.{} to 1.{} are built in; for 1.{}, give --schemas a folder from kfast schemas "
+        "export, "
+        "or one with its OpenAPI v3 documents",
+        kOldestMinor, kNewestMinor, minor);
+  }
+  known.minor = minor;
+  known.use_builtin(minor);
+  for (std::size_t index = 0; index < kGateCount; ++index) {
+    if (gates.on[index]) add_beta_kinds(kGates[index].name, known);
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Release> load_kinds(const ValidateOptions& options, KnownKinds& known) {
+  const Result<StatedGates> gates = StatedGates::parse(options.feature_gates);
+  if (!gates) return pass_on(gates);
+  const Result<std::optional<int>> minor = chosen_minor(options.kubernetes_version);
+  if (!minor) return pass_on(minor);
+  const Result<> loaded = options.schemas.empty()
+                              ? load_builtin(minor->value_or(kDefaultMinor), *gates, known)
+                              : load_schema_folder(options.schemas, *minor, known);
+  if (!loaded) return pass_on(loaded);
+  const Result<Manifests> crds = read_side_input("--crds", options.crds);
+  if (!crds) return pass_on(crds);
+  for (const Object& object : crds->objects) {
+    if (object.is_crd()) known.add_crd(object.root);
+  }
+  return Release(known.minor, *gates);
+}
+
+Result<Manifests> read_side_input(std::string_view flag, const std::vector<std::string>& paths) {
+  if (paths.empty()) return Manifests();
+  auto files = expand_paths({.paths = paths, .recursive = true});
+  if (!files) return fail("{}: {}", flag, files.error().message);
+  ChunkReader chunks(std::move(*files), download);
+  Manifests manifests = read_manifests(chunks, {}, AfterFault::read_on);
+  for (const Batch::Remark& remark : manifests.remarks) {
+    const Finding& fault = remark.finding;
+    // Such a folder often holds a kustomization or a chart's files too.
+    if (fault.severity == Severity::error && remark.damage != Batch::Remark::Damage::not_an_object) {
+      return fail("{}: {}{}{}", flag, to_string(fault.location), fault.location.file.empty() ? "" : ": ",
+                  fault.message);
+    }
+  }
+  return manifests;
+}
+
+}  // namespace kfast
