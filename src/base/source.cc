@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/source_files.h"
 #include "base/utf8.h"
 
 namespace kfast {
@@ -27,6 +28,10 @@ std::int64_t count_newlines(std::string_view text) {
 }  // namespace
 
 Location Source::locate(std::uint32_t offset) const {
+  if (files_) {
+    const SourceFiles::Part* part = files_->find(offset);
+    return part == nullptr ? start_ : part->source.locate(offset - part->start);
+  }
   if (offset > text_.size()) return {start_.file};
   const std::string_view text = text_;
   std::call_once(indexed_, [&] {
@@ -44,6 +49,7 @@ Location Source::locate(std::uint32_t offset) const {
 
 std::string_view Source::line_at(std::uint32_t offset) const {
   constexpr std::size_t kLongestLine = 200;
+  if (files_) return files_->line_at(offset);
   if (offset > text_.size()) return {};
   const std::size_t from = offset - std::min<std::size_t>(offset, kLongestLine + 1);
   const std::string_view around = std::string_view(text_).substr(from, 2 * kLongestLine + 2);

@@ -73,5 +73,6 @@ std::unique_ptr<Command> export_schemas_command();
 std::unique_ptr<Command> completion_command();
 std::unique_ptr<Command> version_command();
 std::unique_ptr<Command> node_check_command();
+std::unique_ptr<Command> kustomize_command();
 
 }  // namespace kfast::cli

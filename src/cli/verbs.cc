@@ -15,7 +15,6 @@ std::string advice_for_foreign_verb(std::string_view verb) {
   if (is_one_of(verb, {"lint", "check", "verify"})) return "use kfast validate";
   if (is_one_of(verb, {"wait", "rollout"}))
     return fmt::format("use kfast apply --wait-ready, or kubectl {}", verb);
-  if (verb == "kustomize") return "give -k to apply, diff or validate";
   const bool is_kubectls = is_one_of(verb, {"annotate",
                                             "api-resources",
                                             "api-versions",

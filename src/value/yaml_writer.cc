@@ -8,6 +8,7 @@
 #include "base/scan.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "value/json_writer.h"
 #include "value/yaml_scalar.h"
 
 namespace kfast {
@@ -79,6 +80,11 @@ yaml_scalar_style_t style_of(std::string_view text) {
   return reads_as_string ? YAML_PLAIN_SCALAR_STYLE : YAML_DOUBLE_QUOTED_SCALAR_STYLE;
 }
 
+// On kubectl's way through JSON, what fits 64 bits without a sign becomes an integer.
+std::string real_as_yaml(double number) {
+  return number >= 0x1p63 && number < 0x1p64 ? format_real(number) : general_digits(number);
+}
+
 class YamlEmitter {
  public:
   YamlEmitter() {
@@ -124,7 +130,7 @@ class YamlEmitter {
     } else if (value.is_string()) {
       write_scalar(value.text(), style_of(value.text()));
     } else if (value.is_number()) {
-      write_scalar(value.is_integer() ? std::to_string(value.integer()) : general_digits(value.number()));
+      write_scalar(value.is_integer() ? std::to_string(value.integer()) : real_as_yaml(value.number()));
     } else {
       write_scalar(!value.is_bool() ? "null" : value.is_true() ? "true" : "false");
     }

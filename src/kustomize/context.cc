@@ -1,0 +1,34 @@
+#include "kustomize/context.h"
+
+#include "kustomize/files.h"
+
+namespace kfast::kustomize {
+
+Value Context::stop(Fault::Kind kind, Value at, std::string message) {
+  if (failed()) return {};
+  fault_ = {kind, {.message = std::move(message)}};
+  if (const SourceFiles::Part* part = files.sources()->find(position(at)))
+    fault_->finding.location = part->source.locate(position(at) - part->start);
+  return {};
+}
+
+void Context::stop(const Fault& fault) {
+  if (!failed()) fault_ = fault;
+}
+
+bool Context::charge(Value at, std::size_t bytes) {
+  spent_ += bytes;
+  if (spent_ > kMaxBuildBytes && !failed())
+    fail(at,
+         "the build grows past the limit of {} MiB; look for something that is included or copied over and "
+         "over",
+         kMaxBuildBytes >> 20);
+  return !failed();
+}
+
+std::string_view Context::keep(Value at, std::string_view text) {
+  // Twice, which also keeps any one text within what a Value can hold.
+  return charge(at, 2 * text.size() + 1) ? arena.copy(text) : std::string_view();
+}
+
+}  // namespace kfast::kustomize
