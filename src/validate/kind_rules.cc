@@ -85,14 +85,24 @@ void allow_for_gates(std::vector<Problem>& problems, const KindRules& kind, cons
   }
 }
 
-}  // namespace
-
-std::vector<Problem> run_rules(const KindRules& kind, const Subject& subject) {
+std::vector<Problem> run_and_allow_for_gates(const KindRules& kind, const Subject& subject) {
   std::vector<Problem> problems = run_once(kind, subject);
   if (subject.release->switchable.any() &&
       std::ranges::count(problems, Severity::error, &Problem::severity) > 0)
     allow_for_gates(problems, kind, subject);
   return problems;
+}
+
+}  // namespace
+
+std::vector<Problem> run_rules(const KindRules& kind, const Subject& subject) {
+  if (!subject.old.exists() || kind.gates_in_use == nullptr) return run_and_allow_for_gates(kind, subject);
+  Release release = *subject.release;
+  release.on |= kind.gates_in_use(subject.old);
+  release.switchable &= ~release.on;
+  Subject update = subject;
+  update.release = &release;
+  return run_and_allow_for_gates(kind, update);
 }
 
 }  // namespace kfast::rules

@@ -35,6 +35,8 @@ struct KindRules {
   void (*check)(const Subject&) = nullptr;
   /// Runs after `check` if there is a live object.
   void (*check_update)(const Subject&) = nullptr;
+  /// The gates that count as on for an update, since the live object makes use of them.
+  GateSet (*gates_in_use)(Value live) = nullptr;
 };
 
 /// Null for a kind that has none.

@@ -284,7 +284,7 @@ TEST(Pods, WarnOfFieldsBehindAGate) {
       containers: [{name: a, image: a, volumeMounts: [{name: a, mountPath: /a}]}]}})");
   ASSERT_EQ(findings.size(), 1U);
   EXPECT_EQ(findings[0].severity, Severity::warning);
-  EXPECT_EQ(findings[0].message, "works only if the feature gate ImageVolume is on");
+  EXPECT_EQ(findings[0].message, "the server drops this unless the feature gate ImageVolume is on");
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ void check_container_profiles(const Field& container, const Field& annotations, 
                (is_own ? context : pod.spec["securityContext"])["appArmorProfile"], pod);
 }
 
-void check_toleration_list(const Field& annotation) {
+void check_toleration_list(const Field& annotation, const Pod& pod) {
   const std::string_view text = trim(annotation.text());
   if (annotation.is_empty() || text == "null") return;
   const Result<JsonDocument> document = JsonDocument::parse(std::string(text));
@@ -73,7 +73,7 @@ void check_toleration_list(const Field& annotation) {
     }
   }
   Problems inner(document->root());
-  check_tolerations(inner.root());
+  check_tolerations(inner.root(), pod.has("TaintTolerationComparisonOperators"));
   for (const Problem& problem : inner.all()) annotation.reject("{}: {}", problem.field, problem.message);
 }
 
@@ -87,11 +87,11 @@ void check_pod_annotations(const Pod& pod) {
   for (const auto [key, annotation] : annotations.entries()) {
     if (key == kMirrorAnnotation) {
       if (pod.spec["nodeName"].is_empty()) annotation.reject("needs spec.nodeName");
-    } else if (key == "controller.kubernetes.io/pod-deletion-cost") {
+    } else if (key == "controller.kubernetes.io/pod-deletion-cost" && pod.has("PodDeletionCost")) {
       check_text(annotation, annotation.text(),
                  {is_deletion_cost, "a 32-bit integer without '+' or leading zeros"});
     } else if (key == "scheduler.alpha.kubernetes.io/tolerations") {
-      check_toleration_list(annotation);
+      check_toleration_list(annotation, pod);
     } else if (key == kPodSeccomp || key.starts_with(kContainerSeccomp)) {
       check_text(annotation, annotation.text(), {is_seccomp_profile, kProfileDemand});
       if (key == kPodSeccomp) check_agrees(annotation, pod.spec["securityContext"]["seccompProfile"], pod);

@@ -18,16 +18,6 @@ void check_message_policy(const Field& policy, const Container& /*container*/) {
   check_one_of(policy, {"File", "FallbackToLogsOnError"});
 }
 
-void check_container_restart_policy(const Field& policy, const Container& container) {
-  if (container.pod.has(Feature::dropped_container_restart_policy)) return;
-  if (container.is_init) {
-    check_one_of_if_set(policy, {"Always"});
-  } else {
-    policy.report(Severity::error, Rule::forbidden_field, "is only for init containers",
-                  "set it in the pod's spec");
-  }
-}
-
 constexpr MemberRule<Container> kContainerRules[] = {
     {"image", check_image},
     {"ports", check_ports},
@@ -42,7 +32,8 @@ constexpr MemberRule<Container> kContainerRules[] = {
     {"envFrom", check_env_from},
     {"lifecycle", check_lifecycle},
     {"terminationMessagePolicy", check_message_policy},
-    {"restartPolicy", check_container_restart_policy},
+    {"restartPolicy", check_restart_policy},
+    {"restartPolicyRules", check_restart_rules},
     {"volumeDevices", check_devices},
     {"resizePolicy", check_resize_policy},
 };
@@ -57,14 +48,15 @@ void check_container_list(const Field& containers, const Pod& pod, bool is_init)
   check_host_ports(containers, pod, !is_init);
 }
 
-void forbid_sidecar_fields(const Field& container) {
+void forbid_sidecar_fields(const Field& container, const Pod& pod) {
   constexpr std::string_view kCircumstance = "in an init container without restartPolicy: Always";
   for (const std::string_view key : {"livenessProbe", "readinessProbe", "startupProbe"}) {
     forbid(container[key], kCircumstance);
   }
-  // A stopSignal is dropped, and with it a lifecycle that has nothing else.
+  // Where a stopSignal is dropped, so is a lifecycle that has nothing else.
   const Field lifecycle = container["lifecycle"];
-  if (!lifecycle["stopSignal"].is_set() || lifecycle["postStart"].is_set() || lifecycle["preStop"].is_set()) {
+  if (!lifecycle["stopSignal"].is_set() || pod.has("ContainerStopSignals") ||
+      lifecycle["postStart"].is_set() || lifecycle["preStop"].is_set()) {
     forbid(lifecycle, kCircumstance);
   }
 }
@@ -82,7 +74,7 @@ void check_init_containers(const Field& containers, const Pod& pod) {
     const Field name = container["name"];
     if (!name.is_empty() && others.has(name.text()))
       name.reject(Rule::duplicate_item, "is also the name of a regular container");
-    if (container["restartPolicy"].text() != "Always") forbid_sidecar_fields(container);
+    if (container["restartPolicy"].text() != "Always") forbid_sidecar_fields(container, pod);
   }
 }
 

@@ -1,6 +1,8 @@
 #include "base/text.h"
 #include "validate/pod/parts.h"
+#include "validate/pod/pod.h"
 #include "validate/resource_names.h"
+#include "validate/volume/common.h"
 
 namespace kfast::rules::pod {
 namespace {
@@ -9,14 +11,10 @@ bool is_relaxed_env_name(std::string_view text) {
   return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '='; });
 }
 
-bool is_strict_env_name(std::string_view text) {
-  const auto is_allowed = [](char c) { return is_alphanumeric(c) || c == '_' || c == '-' || c == '.'; };
-  return std::ranges::all_of(text, is_allowed) && !is_digit(text[0]) && text != "." &&
-         !text.starts_with("..");
-}
+constexpr TextRule kRelaxedEnvName{is_relaxed_env_name, "printable ASCII without '='"};
 
 TextRule env_name_rule(const Pod& pod) {
-  if (pod.has(Feature::relaxed_env_names)) return {is_relaxed_env_name, "printable ASCII without '='"};
+  if (pod.has("RelaxedEnvironmentVariableValidation")) return kRelaxedEnvName;
   return {is_strict_env_name, "letters, digits, '_', '-' and '.', with no digit first"};
 }
 
@@ -28,18 +26,41 @@ void check_key_reference(const Field& reference, const Pod& /*pod*/) {
   require_text(reference["key"], kDataKey);
 }
 
+// A volume without a source is an emptyDir.
+bool is_empty_dir(Value volume) {
+  return std::ranges::all_of(volume.members(), [](const Member& member) {
+    return member.name() == "emptyDir" || !member.value.is_map();
+  });
+}
+
+void check_file_reference(const Field& reference, const Pod& pod) {
+  if (!pod.keeps(reference, "EnvFiles")) return;
+  require_text(reference["key"], kRelaxedEnvName);
+  require_text(reference["path"], volume::kNoParentStep);
+  const Field name = reference["volumeName"];
+  if (!require(name)) return;
+  const Value volume = pod.volumes.find(name.text());
+  const bool is_claim = pod.claim_templates.has(name.text());
+  if (!volume.exists() && !is_claim) return reject_unknown_name(name, pod.spec["volumes"].value(), "volumes");
+  if (is_claim || !is_empty_dir(volume)) name.reject("must name an emptyDir volume");
+}
+
 constexpr MemberRule<Pod> kValueSourceRules[] = {
     {"secretKeyRef", check_key_reference},
     {"configMapKeyRef", check_key_reference},
     {"fieldRef", [](const Field& reference, const Pod&) { check_field_reference(reference, false); }},
     {"resourceFieldRef",
      [](const Field& reference, const Pod&) { check_resource_reference(reference, false); }},
+    {"fileKeyRef", check_file_reference},
 };
 
 void check_value_source(const Field& source, const Pod& pod) {
-  if (source.size() == 1 && source["fileKeyRef"].is_set())
-    return warn_of_gate(source["fileKeyRef"], "EnvFiles");
-  check_one_member(source, {"secretKeyRef", "configMapKeyRef", "fieldRef", "resourceFieldRef"});
+  if (pod.has("EnvFiles")) {
+    check_one_member(source,
+                     {"secretKeyRef", "configMapKeyRef", "fieldRef", "resourceFieldRef", "fileKeyRef"});
+  } else if (!check_one_member(source, {"secretKeyRef", "configMapKeyRef", "fieldRef", "resourceFieldRef"})) {
+    return;
+  }
   check_members(source, kValueSourceRules, pod);
 }
 
@@ -68,6 +89,12 @@ void check_divisor(const Field& field, std::string_view resource) {
 }
 
 }  // namespace
+
+bool is_strict_env_name(std::string_view text) {
+  const auto is_allowed = [](char c) { return is_alphanumeric(c) || c == '_' || c == '-' || c == '.'; };
+  return std::ranges::all_of(text, is_allowed) && !is_digit(text[0]) && text != "." &&
+         !text.starts_with("..");
+}
 
 void check_field_reference(const Field& reference, bool is_in_volume) {
   const Field field = reference["fieldPath"];

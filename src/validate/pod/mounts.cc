@@ -22,33 +22,61 @@ void check_propagation(const Field& mode, const Container& container) {
   }
 }
 
+void check_bind_options(const Field& options, const Container& container) {
+  if (options.is_empty() || !container.pod.keeps(options, "VolumeBindMountOptions")) return;
+  for (const Field option : options.items())
+    check_one_of(option, option.text(), {"noexec", "nodev", "nosuid"});
+  check_unique(options);
+}
+
 constexpr MemberRule<Container> kMountRules[] = {
     {"subPath", check_sub_path},
     {"subPathExpr", check_sub_path},
     {"mountPropagation", check_propagation},
+    {"bindMountOptions", check_bind_options},
 };
 
-void check_recursive_read_only(const Field& mount) {
+void check_recursive_read_only(const Field& mount, const Pod& pod) {
   const Field mode = mount["recursiveReadOnly"];
-  if (!mode.is_set() || mode.text() == "Disabled") return;
+  if (!pod.keeps(mode, "RecursiveReadOnlyMounts") || mode.text() == "Disabled") return;
   if (!check_one_of_if_set(mode, {"Disabled", "IfPossible", "Enabled"})) return;
   if (!mount["readOnly"].is_true()) mode.reject("needs readOnly: true");
   if (mount["mountPropagation"].text_or("None") != "None") mode.reject("needs mountPropagation to be None");
 }
 
+void check_image_mount(const Field& mount, const Pod& pod) {
+  const auto forbid_unless_empty = [](const Field& field) {
+    if (!field.is_empty()) forbid(field, "with an image volume");
+  };
+  if (pod.claim_templates.has(mount["name"].text())) return;
+  if (pod.has("VolumeBindMountOptions")) forbid_unless_empty(mount["bindMountOptions"]);
+  if (pod.has(Feature::image_sub_paths)) return;
+  forbid_unless_empty(mount["subPath"]);
+  forbid_unless_empty(mount["subPathExpr"]);
+}
+
 }  // namespace
 
 void check_mounts(const Field& mounts, const Container& container) {
+  const Pod& pod = container.pod;
+  bool drops_some = false;
   for (const Field mount : mounts.items()) {
-    check_volume_exists(mount["name"], container.pod);
+    const Value volume = pod.volumes.find(mount["name"].text());
+    if (!volume.exists()) check_volume_exists(mount["name"], pod);
+    // The mounts of a dropped volume go with it.
+    if (volume["image"].is_set() && !pod.has("ImageVolume")) {
+      drops_some = true;
+      continue;
+    }
+    if (volume["image"].is_set()) check_image_mount(mount, pod);
     require(mount["mountPath"]);
     check_members(mount, kMountRules, container);
     if (!mount["subPath"].is_empty() && !mount["subPathExpr"].is_empty()) {
       mount["subPathExpr"].reject(Rule::forbidden_field, "is not allowed together with subPath");
     }
-    if (container.pod.has(Feature::recursive_read_only_mounts)) check_recursive_read_only(mount);
+    check_recursive_read_only(mount, pod);
   }
-  check_unique(mounts, "mountPath");
+  if (!drops_some) check_unique(mounts, "mountPath");
 }
 
 void check_devices(const Field& devices, const Container& container) {

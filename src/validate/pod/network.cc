@@ -3,6 +3,7 @@
 #include "validate/addresses.h"
 #include "validate/comparisons.h"
 #include "validate/pod/parts.h"
+#include "validate/pod/pod.h"
 
 namespace kfast::rules::pod {
 namespace {
@@ -10,11 +11,6 @@ namespace {
 std::optional<Identity> port_name(Value port) {
   const std::string_view name = port["name"].text();
   return name.empty() ? std::nullopt : std::optional(Identity{{name}});
-}
-
-bool is_search_domain(std::string_view text) {
-  if (text.ends_with('.')) text.remove_suffix(1);
-  return is_dns_subdomain(text);
 }
 
 bool is_relaxed_search_domain(std::string_view text) {
@@ -30,7 +26,7 @@ bool is_relaxed_search_domain(std::string_view text) {
 
 void check_searches(const Field& searches, const Pod& pod) {
   constexpr std::size_t kLongestLine = 2048;
-  const TextRule rule{pod.has(Feature::relaxed_dns_searches) ? is_relaxed_search_domain : is_search_domain,
+  const TextRule rule{pod.has("RelaxedDNSSearchValidation") ? is_relaxed_search_domain : is_search_domain,
                       "a domain name in lower case"};
   std::size_t length = 0;
   for (const Field domain : searches.items()) {
@@ -42,6 +38,11 @@ void check_searches(const Field& searches, const Pod& pod) {
 }
 
 }  // namespace
+
+bool is_search_domain(std::string_view text) {
+  if (text.ends_with('.')) text.remove_suffix(1);
+  return is_dns_subdomain(text);
+}
 
 void check_ports(const Field& ports, const Container& container) {
   const bool is_on_host = !container.is_init && container.pod.spec["hostNetwork"].is_true();

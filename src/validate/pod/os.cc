@@ -33,8 +33,8 @@ bool is_windows_user(std::string_view text) {
 
 bool is_linux_only(std::string_view key, const Field& field, const Pod& pod) {
   if (key == "sysctls") return !field.is_empty();
-  if (key == "supplementalGroupsPolicy") return pod.has(Feature::supplemental_groups_policy);
-  if (key == "seLinuxChangePolicy") return pod.has(Feature::selinux_change_policy);
+  if (key == "supplementalGroupsPolicy") return pod.has("SupplementalGroupsPolicy");
+  if (key == "seLinuxChangePolicy") return pod.has("SELinuxChangePolicy");
   return is_one_of(
       key, {"allowPrivilegeEscalation", "appArmorProfile", "capabilities", "fsGroup", "fsGroupChangePolicy",
             "privileged", "procMount", "readOnlyRootFilesystem", "runAsGroup", "runAsUser", "seLinuxOptions",
@@ -51,7 +51,7 @@ void check_windows_pod(const Pod& pod) {
   check_context(pod.spec);
   pod.for_each_container(check_context);
   forbid(pod.spec["shareProcessNamespace"], kCircumstance);
-  if (pod.has(Feature::user_namespaces)) forbid(pod.spec["hostUsers"], kCircumstance);
+  if (pod.has("UserNamespacesSupport")) forbid(pod.spec["hostUsers"], kCircumstance);
   for (const Field& is_shared : {pod.spec["hostPID"], pod.spec["hostIPC"]}) {
     if (is_shared.is_true()) forbid(is_shared, kCircumstance);
   }

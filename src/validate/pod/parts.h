@@ -17,10 +17,12 @@ struct Pod {
   Pod(const Field& holder, const Subject& subject, bool is_real, Value stateful_claims = {});
 
   [[nodiscard]] bool has(Feature feature) const { return rules::has(owner, feature); }
+  [[nodiscard]] bool has(Gate gate) const { return rules::has(owner, gate); }
+  [[nodiscard]] bool keeps(const Field& field, Gate gate) const { return is_kept(field, owner, gate); }
   /// The server completes a Pod in some ways only when it creates one.
   [[nodiscard]] bool is_new_pod() const { return is_pod && !owner.old.exists(); }
   [[nodiscard]] bool has_own_users() const {
-    return has(Feature::user_namespaces) && spec["hostUsers"].is_set() && !spec["hostUsers"].is_true();
+    return has("UserNamespacesSupport") && spec["hostUsers"].is_set() && !spec["hostUsers"].is_true();
   }
   template <class Visit>
   void for_each_container(const Visit& visit) const {
@@ -68,8 +70,15 @@ void check_mounts(const Field& mounts, const Container& container);
 void check_devices(const Field& devices, const Container& container);
 void check_liveness_probe(const Field& probe, const Container& container);
 void check_readiness_probe(const Field& probe, const Container& container);
+void check_restart_policy(const Field& policy, const Container& container);
+void check_restart_rules(const Field& rules, const Container& container);
 void check_lifecycle(const Field& lifecycle, const Container& container);
 void check_container_security(const Field& context, const Container& container);
+
+// The sources of volumes that make files of objects or of the pod's fields.
+void check_key_files(const Field& source, const Pod& pod);
+void check_downward_files(const Field& source, const Pod& pod);
+void check_projected_files(const Field& source, const Pod& pod);
 
 /// The annotations that the server reads.
 void check_pod_annotations(const Pod& pod);

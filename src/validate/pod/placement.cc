@@ -44,16 +44,41 @@ void check_pod_term(const Field& term, const Pod& pod) {
   check_label_selector(term["namespaceSelector"]);
   for (const Field name : term["namespaces"].items()) require_text(name, kDnsLabel);
   require_text(term["topologyKey"], kQualifiedName);
-  if (!pod.has(Feature::affinity_label_keys)) return;
 
   const Field matching = term["matchLabelKeys"];
   const Field mismatching = term["mismatchLabelKeys"];
+  if (!pod.keeps(matching.is_set() ? matching : mismatching, "MatchLabelKeysInPodAffinity")) return;
   check_label_keys(matching, selector);
   check_label_keys(mismatching, selector);
   check_keys_not_selected(matching, selector.value(), pod, true);
   if (matching.size() > kMostComparedKeys) return;
   for (const Field key : mismatching.items()) {
     if (lists(matching.value(), key.text())) key.reject(Rule::duplicate_item, "is also in matchLabelKeys");
+  }
+}
+
+// As the server would write it: no plus sign, no leading zero, and no "-0".
+bool is_plain_integer(std::string_view text) {
+  const std::optional<std::int64_t> number = parse_integer(text);
+  return number && std::to_string(*number) == text;
+}
+
+void check_toleration_value(const Field& toleration, bool may_compare_numbers) {
+  const Field test = toleration["operator"];
+  const Field value = toleration["value"];
+  if (test.text() == "Exists") {
+    if (!value.is_empty()) value.reject(Rule::forbidden_field, "must be empty with the operator Exists");
+    return;
+  }
+  if (!(may_compare_numbers ? check_one_of(test, {"Equal", "Exists", "Gt", "Lt"})
+                            : check_one_of(test, {"Equal", "Exists"}))) {
+    return;
+  }
+  if (toleration["key"].is_empty()) test.reject("must be Exists when there is no key");
+  if (test.text_or("Equal") == "Equal") {
+    check_text(value, kLabelValue);
+  } else {
+    require_text(value, {is_plain_integer, "a 64-bit integer without '+' or leading zeros"});
   }
 }
 
@@ -85,20 +110,13 @@ Identity toleration_identity(Value toleration) {
            toleration["effect"].text()}};
 }
 
-void check_tolerations(const Field& tolerations) {
+void check_tolerations(const Field& tolerations, bool may_compare_numbers) {
   for (const Field toleration : tolerations.items()) {
-    const Field test = toleration["operator"];
     const Field effect = toleration["effect"];
     check_text(toleration["key"], kQualifiedName);
     check_one_of(effect, {"NoSchedule", "PreferNoSchedule", "NoExecute"});
     if (effect.text() != "NoExecute") forbid(toleration["tolerationSeconds"], "unless effect is NoExecute");
-    if (test.text() == "Exists") {
-      if (!toleration["value"].is_empty())
-        toleration["value"].reject(Rule::forbidden_field, "must be empty with the operator Exists");
-    } else if (check_one_of(test, {"Equal", "Exists"})) {
-      if (toleration["key"].is_empty()) test.reject("must be Exists when there is no key");
-      check_text(toleration["value"], kLabelValue);
-    }
+    check_toleration_value(toleration, may_compare_numbers);
   }
 }
 
@@ -114,9 +132,10 @@ void check_spread(const Field& constraints, const Pod& pod) {
     check_one_of_if_set(constraint["nodeAffinityPolicy"], {"Honor", "Ignore"});
     check_one_of_if_set(constraint["nodeTaintsPolicy"], {"Honor", "Ignore"});
     check_label_selector(selector);
+    if (!pod.keeps(constraint["matchLabelKeys"], "MatchLabelKeysInPodTopologySpread")) continue;
     check_label_keys(constraint["matchLabelKeys"], selector);
     check_keys_not_selected(constraint["matchLabelKeys"], selector.value(), pod,
-                            pod.has(Feature::merged_spread_label_keys));
+                            pod.has("MatchLabelKeysInPodTopologySpreadSelectorMerge"));
   }
   check_unique(constraints, "topologyKey and whenUnsatisfiable", spread_identity);
 }

@@ -14,8 +14,12 @@ void check_template_metadata(const Field& pod_template, const Subject& owner);
 
 // A RuntimeClass has these too.
 Identity toleration_identity(Value toleration);
-void check_tolerations(const Field& tolerations);
+void check_tolerations(const Field& tolerations, bool may_compare_numbers = false);
 void check_overhead(const Field& overhead);
+
+// The shapes that hold without RelaxedEnvironmentVariableValidation and RelaxedDNSSearchValidation.
+bool is_strict_env_name(std::string_view text);
+bool is_search_domain(std::string_view text);
 
 void check_pod(const Subject& subject);
 void check_pod_update(const Subject& subject);

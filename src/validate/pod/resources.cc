@@ -61,7 +61,7 @@ void check_requests(const Field& requests, const Field& limits) {
 }
 
 void check_used_claims(const Field& claims, const Pod& pod) {
-  if (claims.is_empty() || !pod.has(Feature::resource_claims)) return;
+  if (claims.is_empty() || !pod.keeps(claims, "DynamicResourceAllocation")) return;
   const ItemIndex first_uses(claims.value());
   SeenIdentities seen;
   for (const Field claim : claims.items()) {
@@ -135,7 +135,7 @@ void check_overhead(const Field& overhead) { check_limits(overhead, false); }
 
 void check_pod_resources(const Field& resources, const Pod& pod) {
   constexpr std::size_t kMostCompared = 16;  // Each costs a pass over the containers.
-  if (!pod.has(Feature::pod_level_resources)) return;
+  if (!pod.keeps(resources, "PodLevelResources")) return;
   const Field requests = resources["requests"];
   const Field limits = resources["limits"];
   if (pod.spec["os"]["name"].text() == "windows")
@@ -161,7 +161,9 @@ void check_pod_resources(const Field& resources, const Pod& pod) {
 }
 
 void check_resource_claims(const Field& claims, const Pod& pod) {
-  if (!pod.has(Feature::resource_claims)) return;
+  if (claims.is_empty() || !pod.keeps(claims, "DynamicResourceAllocation")) return;
+  if (pod.is_pod && pod.metadata["annotations"][kMirrorAnnotation].value().exists())
+    forbid(claims, "in a mirror Pod");
   for (const Field claim : claims.items()) {
     require_text(claim["name"], kDnsLabel);
     check_one_member(claim, {"resourceClaimName", "resourceClaimTemplateName"});
@@ -172,14 +174,19 @@ void check_resource_claims(const Field& claims, const Pod& pod) {
 }
 
 void check_resize_policy(const Field& policies, const Container& container) {
-  if (!container.pod.has(Feature::container_resizing)) return;
+  if (policies.is_empty() || !container.pod.keeps(policies, "InPlacePodVerticalScaling")) return;
+  const bool runs_once = container.is_init && container.field["restartPolicy"].text() != "Always" &&
+                         container.pod.has(Feature::no_resize_restart_of_init_containers);
   const bool never_restarts = container.pod.spec["restartPolicy"].text() == "Never";
   for (const Field policy : policies.items()) {
     const Field restart = policy["restartPolicy"];
     if (require(policy["resourceName"])) check_one_of(policy["resourceName"], {"cpu", "memory"});
     if (require(restart)) check_one_of(restart, {"NotRequired", "RestartContainer"});
-    if (never_restarts && restart.text() == "RestartContainer") {
+    if (restart.text() != "RestartContainer") continue;
+    if (never_restarts) {
       restart.reject("must be NotRequired when the pod's restartPolicy is Never");
+    } else if (runs_once) {
+      restart.reject("must be NotRequired in an init container without restartPolicy: Always");
     }
   }
   check_unique(policies, "resourceName");

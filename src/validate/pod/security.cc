@@ -79,17 +79,20 @@ void check_group_change_policy(const Field& policy, const Pod& /*pod*/) {
 }
 
 void check_groups_policy(const Field& policy, const Pod& pod) {
-  if (pod.has(Feature::supplemental_groups_policy)) check_one_of_if_set(policy, {"Merge", "Strict"});
+  if (pod.keeps(policy, "SupplementalGroupsPolicy")) check_one_of_if_set(policy, {"Merge", "Strict"});
 }
 
 void check_selinux_change_policy(const Field& policy, const Pod& pod) {
-  if (!pod.has(Feature::selinux_change_policy)) return;
-  if (policy.text() == "MountOption") return warn_of_gate(policy, "SELinuxMount");
-  check_one_of_if_set(policy, {"Recursive"});
+  if (!pod.keeps(policy, "SELinuxChangePolicy")) return;
+  if (pod.has("SELinuxMount")) {
+    check_one_of_if_set(policy, {"Recursive", "MountOption"});
+  } else {
+    check_one_of_if_set(policy, {"Recursive"});
+  }
 }
 
 void check_proc_mount(const Field& type, const Pod& pod) {
-  if (!pod.has(Feature::user_namespaces)) return;
+  if (type.text() == "Default" || !pod.keeps(type, "ProcMountType")) return;
   check_one_of_if_set(type, {"Default", "Unmasked"});
   if (type.text() == "Unmasked" && !pod.has_own_users())
     type.reject("can be Unmasked only with hostUsers: false");

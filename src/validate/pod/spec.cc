@@ -8,7 +8,7 @@
 namespace kfast::rules::pod {
 namespace {
 
-void check_restart_policy(const Field& policy, const Pod& /*pod*/) {
+void check_pod_restart_policy(const Field& policy, const Pod& /*pod*/) {
   check_one_of(policy, {"Always", "OnFailure", "Never"});
 }
 
@@ -37,6 +37,33 @@ void check_active_deadline(const Field& seconds, const Pod& /*pod*/) {
 
 void check_host_namespace(const Field& is_shared, const Pod& pod) {
   if (is_shared.is_true() && pod.has_own_users()) is_shared.reject("cannot be true when hostUsers is false");
+}
+
+void check_host_network(const Field& is_shared, const Pod& pod) {
+  if (!pod.has("UserNamespacesHostNetworkSupport")) check_host_namespace(is_shared, pod);
+}
+
+void check_hostname_override(const Field& name, const Pod& pod) {
+  if (!pod.keeps(name, "HostnameOverride")) return;
+  for (const std::string_view key : {"hostNetwork", "setHostnameAsFQDN"}) {
+    if (pod.spec[key].is_true()) name.reject(Rule::forbidden_field, "is not allowed when {} is true", key);
+  }
+  if (check_most_bytes(name, 64)) check_text_if_set(name, kDnsSubdomain);
+}
+
+void check_workload_reference(const Field& reference, const Pod& pod) {
+  if (!pod.keeps(reference, "GenericWorkload")) return;
+  require_text(reference["name"], kDnsSubdomain);
+  require_text(reference["podGroup"], kDnsLabel);
+  check_text(reference["podGroupReplicaKey"], kDnsLabel);
+}
+
+void check_scheduling_group(const Field& group, const Pod& pod) {
+  if (pod.keeps(group, "GenericWorkload")) require_text(group["podGroupName"], kDnsSubdomain);
+}
+
+void check_pod_tolerations(const Field& tolerations, const Pod& pod) {
+  check_tolerations(tolerations, pod.has("TaintTolerationComparisonOperators"));
 }
 
 void check_shared_processes(const Field& is_shared, const Pod& pod) {
@@ -71,11 +98,11 @@ constexpr MemberRule<Pod> kSpecRules[] = {
     {"volumes", check_volumes},
     {"serviceAccountName", check_object_name},
     {"securityContext", check_pod_security},
-    {"restartPolicy", check_restart_policy},
+    {"restartPolicy", check_pod_restart_policy},
     {"initContainers", check_init_containers},
     {"nodeSelector", [](const Field& labels, const Pod&) { check_labels(labels); }},
     {"affinity", check_affinity},
-    {"tolerations", [](const Field& tolerations, const Pod&) { check_tolerations(tolerations); }},
+    {"tolerations", check_pod_tolerations},
     {"topologySpreadConstraints", check_spread},
     {"priorityClassName", check_object_name},
     {"dnsPolicy", check_dns_policy},
@@ -83,7 +110,7 @@ constexpr MemberRule<Pod> kSpecRules[] = {
     {"hostAliases", check_host_aliases},
     {"hostname", check_host_label},
     {"subdomain", check_host_label},
-    {"hostNetwork", check_host_namespace},
+    {"hostNetwork", check_host_network},
     {"hostPID", check_host_namespace},
     {"hostIPC", check_host_namespace},
     {"shareProcessNamespace", check_shared_processes},
@@ -99,6 +126,13 @@ constexpr MemberRule<Pod> kSpecRules[] = {
     {"resourceClaims", check_resource_claims},
     {"overhead", [](const Field& overhead, const Pod&) { check_overhead(overhead); }},
     {"ephemeralContainers", check_ephemeral_containers},
+    {"hostnameOverride", check_hostname_override},
+    {"workloadRef", check_workload_reference},
+    {"schedulingGroup", check_scheduling_group},
+    {"hostUsers",
+     [](const Field& field, const Pod& pod) { is_kept(field, pod.owner, "UserNamespacesSupport"); }},
+    {"evictionResponders",
+     [](const Field& field, const Pod& pod) { is_kept(field, pod.owner, "EvictionRequestAPI"); }},
 };
 
 void check_spec(const Pod& pod) {

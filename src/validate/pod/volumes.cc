@@ -8,66 +8,6 @@
 namespace kfast::rules::pod {
 namespace {
 
-constexpr TextRule kFilePath{
-    [](std::string_view path) { return volume::kDescendingPath.holds(path) && !path.starts_with(".."); },
-    "a relative path that neither starts with '..' nor has it as a step"};
-
-void check_file_mode(const Field& mode) {
-  if (mode.integer() >= 0 && mode.integer() <= 0777) return;
-  mode.report(Severity::error, Rule::invalid_value,
-              fmt::format("{} is not a file mode from 0 to 0777 (511)", mode.integer()),
-              "write an octal mode with a leading zero");
-}
-
-void check_key_files(const Field& source) {
-  for (const Field file : source["items"].items()) {
-    require(file["key"]);
-    require_text(file["path"], kFilePath);
-    check_file_mode(file["mode"]);
-  }
-}
-
-void check_downward_files(const Field& source) {
-  for (const Field file : source["items"].items()) {
-    require_text(file["path"], kFilePath);
-    check_file_mode(file["mode"]);
-    check_one_member(file, {"fieldRef", "resourceFieldRef"});
-    if (file["fieldRef"].is_set()) check_field_reference(file["fieldRef"], true);
-    if (file["resourceFieldRef"].is_set()) check_resource_reference(file["resourceFieldRef"], true);
-  }
-}
-
-void check_token(const Field& token) {
-  require_text(token["path"], kFilePath);
-  check_range(token["expirationSeconds"], 600, std::int64_t{1} << 32);
-}
-
-// Trust bundles and pod certificates are behind feature gates, and dropped.
-void check_projections(const Field& projections) {
-  SeenIdentities paths;
-  for (const Field projection : projections.items()) {
-    std::string_view chosen;
-    for (const auto [key, source] : projection.entries()) {
-      if (!source.is_set() || !is_one_of(key, {"secret", "configMap", "downwardAPI", "serviceAccountToken"}))
-        continue;
-      if (!chosen.empty()) source.reject(Rule::forbidden_field, "is not allowed together with {}", chosen);
-      chosen = key;
-      if (key == "serviceAccountToken") {
-        check_token(source);
-      } else if (key == "downwardAPI") {
-        check_downward_files(source);
-      } else {
-        require(source["name"]);
-        check_key_files(source);
-      }
-      for (const Field file : source["items"].items()) {
-        if (!paths.is_new({{file["path"].text()}}))
-          file["path"].reject(Rule::duplicate_item, "is already a file of this volume");
-      }
-    }
-  }
-}
-
 void check_claim_template(const Field& claim, const Pod& pod) {
   if (!require(claim)) return;
   for (const auto [key, field] : claim["metadata"].entries()) {
@@ -99,28 +39,41 @@ void check_claim_names(const Field& volumes, const Pod& pod) {
   }
 }
 
+void check_empty_dir(const Field& source, const Pod& pod) {
+  const Field limit = source["sizeLimit"];
+  if (limit.is_set() && quantity_of(limit.value()) < Quantity()) limit.reject("may not be negative");
+  if (pod.keeps(source["mode"], "EmptyDirVolumeMode")) check_range(source["mode"], 0, 01777);
+}
+
+void check_image_source(const Field& source, const Pod& pod) {
+  if (pod.is_pod || pod.has(Feature::checked_template_image_references)) require(source["reference"]);
+  check_one_of(source["pullPolicy"], {"Always", "IfNotPresent", "Never"});
+}
+
 void check_source(std::string_view key, const Field& source, std::string_view volume_name, const Pod& pod) {
   if (key == "configMap" || key == "secret") {
     require(source[key == "secret" ? "secretName" : "name"]);
-    check_key_files(source);
+    check_key_files(source, pod);
   } else if (key == "emptyDir") {
-    const Field limit = source["sizeLimit"];
-    if (limit.is_set() && quantity_of(limit.value()) < Quantity()) limit.reject("may not be negative");
+    check_empty_dir(source, pod);
   } else if (key == "persistentVolumeClaim") {
     require(source["claimName"]);
   } else if (key == "projected") {
-    check_projections(source["sources"]);
+    check_projected_files(source, pod);
   } else if (key == "downwardAPI") {
-    check_downward_files(source);
+    check_downward_files(source, pod);
   } else if (key == "ephemeral") {
     check_claim_template(source["volumeClaimTemplate"], pod);
+  } else if (key == "image") {
+    check_image_source(source, pod);
   } else {
     volume::check_storage_source(key, source, {.volume_name = volume_name});
   }
-  check_file_mode(source["defaultMode"]);
 }
 
-std::optional<Identity> volume_name_of(Value volume) {
+std::optional<Identity> volume_name_of(Value volume) { return Identity{{volume["name"].text()}}; }
+
+std::optional<Identity> name_unless_image(Value volume) {
   return volume["image"].is_set() ? std::nullopt : std::optional(Identity{{volume["name"].text()}});
 }
 
@@ -141,12 +94,12 @@ void check_volume(const Field& volume, const Pod& pod) {
 
 void check_volumes(const Field& volumes, const Pod& pod) {
   for (const Field volume : volumes.items()) {
-    if (volume["image"].is_set()) warn_of_gate(volume["image"], "ImageVolume");
+    // Without its gate, an image volume is dropped whole.
+    if (volume["image"].is_set() && !pod.keeps(volume["image"], "ImageVolume")) continue;
     // A StatefulSet's claim takes the place of a volume with its name.
-    if (!volume["image"].is_set() && !pod.claim_templates.has(volume["name"].text()))
-      check_volume(volume, pod);
+    if (!pod.claim_templates.has(volume["name"].text())) check_volume(volume, pod);
   }
-  check_unique(volumes, "name", volume_name_of);
+  check_unique(volumes, "name", pod.has("ImageVolume") ? volume_name_of : name_unless_image);
   if (pod.is_pod && !pod.metadata["name"].is_empty()) check_claim_names(volumes, pod);
 }
 

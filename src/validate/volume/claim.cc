@@ -42,13 +42,57 @@ bool is_kept_alone(const Field& source) {
                        : group == "snapshot.storage.k8s.io" && kind == "VolumeSnapshot";
 }
 
+bool keeps_reference(const Subject& claim) {
+  const Field reference = claim.object["spec"]["dataSourceRef"];
+  return reference.is_set() &&
+         (reference["namespace"].is_empty() || has(claim, "CrossNamespaceVolumeDataSource"));
+}
+
+bool keeps_source(const Subject& claim) {
+  const Field source = claim.object["spec"]["dataSource"];
+  const Value old = claim.old["spec"];
+  return source.is_set() && (keeps_reference(claim) || is_kept_alone(source) || old["dataSource"].is_set() ||
+                             old["dataSourceRef"].is_set());
+}
+
+// Each of the two is filled in from the other, so it is enough to compare one.
+void check_source_unchanged(const Subject& claim, const Changes& changes) {
+  const Field spec = claim.object["spec"];
+  const Value old = claim.old["spec"];
+  const Value before = old[old["dataSourceRef"].is_set() ? "dataSourceRef" : "dataSource"];
+  const Field now = spec[keeps_reference(claim) ? "dataSourceRef" : "dataSource"];
+  if ((keeps_reference(claim) || keeps_source(claim)) != before.is_set()) return reject_change(now);
+  if (before.is_set()) changes.check_members({now, before, "dataSourceRef"});
+}
+
+// A class may be given once, and may move from the old annotation to the field.
+void check_class_update(const Subject& claim, const Changes& changes) {
+  const Versions spec = versions_of(claim)["spec"];
+  const Versions annotation = versions_of(claim)["metadata"]["annotations"][kClassAnnotation];
+  const Field name = spec.now["storageClassName"];
+  const bool is_given = name.is_set() && !spec.before["storageClassName"].is_set() &&
+                        (!annotation.before.exists() || annotation.before.text() == name.text());
+  if (!is_given) changes.check_member(spec, "storageClassName");
+  if (!is_given || annotation.now.is_set()) check_unchanged(annotation.now, annotation.before);
+}
+
+void check_attributes_class_update(const Subject& claim, const Changes& changes) {
+  const Versions spec = versions_of(claim)["spec"];
+  const Versions name = spec["volumeAttributesClassName"];
+  const Value status = claim.old["status"];
+  if (status["phase"].text() != "Bound") return changes.check_member(spec, name.name);
+  if (status["currentVolumeAttributesClassName"].is_set() && name.now.is_empty() &&
+      !name.before.text().empty())
+    name.now.reject("cannot be removed once a class is in effect");
+}
+
 void check_wanted_storage(const Field& spec, const Subject& owner) {
   check_access_modes(spec["accessModes"]);
   check_storage_size(spec["resources"]["requests"]["storage"]);
   check_label_selector(spec["selector"]);
   check_text(spec["storageClassName"], kDnsSubdomain);
   check_volume_mode(spec["volumeMode"]);
-  if (has(owner, Feature::volume_attributes_classes))
+  if (is_kept(spec["volumeAttributesClassName"], owner, "VolumeAttributesClass"))
     check_text(spec["volumeAttributesClassName"], kDnsSubdomain);
 }
 
@@ -61,7 +105,7 @@ void check_resize(const Subject& claim) {
   if (claim.old["status"]["phase"].text() != "Bound")
     return size.reject(Rule::immutable_field, "cannot change until the claim is bound");
   if (wanted > before) return;
-  if (!has(claim, Feature::shrinking_claims) ||
+  if (!has(claim, "RecoverVolumeExpansionFailure") ||
       wanted <= millis(claim.old["status"]["capacity"]["storage"])) {
     size.reject("cannot shrink");
   }
@@ -77,37 +121,24 @@ void check_claim_template_spec(const Field& spec, const Subject& owner) {
 void check_claim(const Subject& claim) {
   const Field spec = claim.object["spec"];
   check_wanted_storage(spec, claim);
-  // A reference into another namespace is behind a feature gate, and dropped.
   const Field reference = spec["dataSourceRef"];
-  if (reference.is_set() && reference["namespace"].is_empty()) {
-    check_data_sources(spec["dataSource"], reference);
-  } else if (is_kept_alone(spec["dataSource"])) {
-    check_data_source(spec["dataSource"]);
-  }
+  if (keeps_reference(claim)) return check_data_sources(spec["dataSource"], reference);
+  is_kept(reference, claim, "CrossNamespaceVolumeDataSource");
+  if (keeps_source(claim)) check_data_source(spec["dataSource"]);
 }
 
 void check_claim_update(const Subject& claim) {
-  const Field spec = claim.object["spec"];
-  const Value old = claim.old["spec"];
-  check_members_unchanged(spec, old,
-                          {"resources", "volumeName", "storageClassName", "volumeAttributesClassName",
-                           "dataSource", "dataSourceRef"});
-  check_members_unchanged(spec["resources"], old["resources"], {"requests"});
+  const Changes changes(claim);
+  const Versions spec = versions_of(claim)["spec"];
+  changes.check_members(
+      spec, {"resources", spec.before["volumeName"].text().empty() ? "volumeName" : "", "storageClassName",
+             "volumeAttributesClassName", "dataSource", "dataSourceRef"});
+  changes.check_members(spec["resources"], {"requests"});
+  changes.check_members(spec["resources"]["requests"], {"storage"});
   check_resize(claim);
-  if (!old["volumeName"].text().empty()) check_unchanged(spec["volumeName"], old["volumeName"]);
-  if (old["storageClassName"].is_set()) check_unchanged(spec["storageClassName"], old["storageClassName"]);
-  if (has(claim, Feature::volume_attributes_classes) && claim.old["status"]["phase"].text() != "Bound") {
-    check_unchanged(spec["volumeAttributesClassName"], old["volumeAttributesClassName"]);
-  }
-  // Each of the two is filled in from the other.
-  for (const std::string_view key : {"dataSource", "dataSourceRef"}) {
-    if (is_kept_alone(spec[key]) && spec[key]["namespace"].is_empty()) check_unchanged(spec[key], old[key]);
-  }
-  // The class may move from the annotation to the field.
-  const Field annotation = claim.object["metadata"]["annotations"][kClassAnnotation];
-  if (annotation.is_set() || !spec["storageClassName"].is_set()) {
-    check_unchanged(annotation, claim.old["metadata"]["annotations"][kClassAnnotation]);
-  }
+  check_class_update(claim, changes);
+  check_attributes_class_update(claim, changes);
+  check_source_unchanged(claim, changes);
 }
 
 }  // namespace kfast::rules::volume

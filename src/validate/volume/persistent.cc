@@ -6,7 +6,6 @@
 #include "validate/node_selector.h"
 #include "validate/volume/common.h"
 #include "validate/volume/kinds.h"
-#include "value/json_writer.h"
 
 namespace kfast::rules::volume {
 namespace {
@@ -38,6 +37,50 @@ void check_capacity(const Field& capacity) {
   }
 }
 
+bool is_successor_label(std::string_view now, std::string_view before) {
+  constexpr std::pair<std::string_view, std::string_view> kSuccessors[] = {
+      {"failure-domain.beta.kubernetes.io/zone", "topology.kubernetes.io/zone"},
+      {"failure-domain.beta.kubernetes.io/region", "topology.kubernetes.io/region"},
+      {"beta.kubernetes.io/os", "kubernetes.io/os"},
+      {"beta.kubernetes.io/arch", "kubernetes.io/arch"},
+      {"beta.kubernetes.io/instance-type", "node.kubernetes.io/instance-type"},
+  };
+  return std::ranges::count(kSuccessors, std::pair(before, now)) != 0;
+}
+
+// The server lets the old beta labels give way to their successors.
+bool is_same_node_test(Value now, Value before) {
+  return (now["key"].text() == before["key"].text() ||
+          is_successor_label(now["key"].text(), before["key"].text())) &&
+         now["operator"].text() == before["operator"].text() &&
+         is_equivalent(now["values"], before["values"]);
+}
+
+bool is_same_node_term(Value now, Value before) {
+  return std::ranges::equal(now["matchExpressions"].items(), before["matchExpressions"].items(),
+                            is_same_node_test) &&
+         std::ranges::equal(now["matchFields"].items(), before["matchFields"].items(), is_same_node_test);
+}
+
+void check_affinity_unchanged(const Versions& affinity) {
+  const Versions terms = affinity["required"]["nodeSelectorTerms"];
+  if (affinity.before.is_set() &&
+      !std::ranges::equal(terms.now.value().items(), terms.before.items(), is_same_node_term)) {
+    reject_change(affinity.now);
+  }
+}
+
+void check_source_update(const Versions& spec, const Changes& changes) {
+  for (const Member& member : spec.before.members()) {
+    if (!is_storage_source(member.name())) continue;
+    const bool may_gain_secret = !member.value["controllerExpandSecretRef"].is_set();
+    changes.check_members(spec[member.name()], {may_gain_secret ? "controllerExpandSecretRef" : ""});
+  }
+  for (const auto [key, source] : spec.now.entries()) {
+    if (source.is_set() && is_storage_source(key) && !spec.before[key].is_set()) reject_change(source);
+  }
+}
+
 }  // namespace
 
 void check_persistent_volume(const Subject& volume) {
@@ -59,7 +102,7 @@ void check_persistent_volume(const Subject& volume) {
     affinity.reject(Rule::required_field, "is required for a local volume");
   if (affinity.is_set() && require(affinity["required"])) check_node_selector(affinity["required"], volume);
 
-  if (has(volume, Feature::volume_attributes_classes)) {
+  if (is_kept(spec["volumeAttributesClassName"], volume, "VolumeAttributesClass")) {
     check_text_if_set(spec["volumeAttributesClassName"], kDnsSubdomain);
     if (!spec["csi"].is_set()) forbid(spec["volumeAttributesClassName"], "without csi");
   }
@@ -68,18 +111,10 @@ void check_persistent_volume(const Subject& volume) {
 void check_persistent_volume_update(const Subject& volume) {
   const Field spec = volume.object["spec"];
   const Value old = volume.old["spec"];
-  for (const Member& member : old.members()) {
-    if (!is_storage_source(member.name())) continue;
-    const bool may_gain_secret = !member.value["controllerExpandSecretRef"].is_set();
-    check_members_unchanged(spec[member.name()], member.value,
-                            {may_gain_secret ? "controllerExpandSecretRef" : ""});
-  }
+  check_source_update(versions_of(volume)["spec"], Changes(volume));
   check_unchanged(spec["volumeMode"], old["volumeMode"], "Filesystem");
-  // The server lets the old beta labels give way to their successors.
-  if (old["nodeAffinity"].is_set() && is_changed(spec["nodeAffinity"], old["nodeAffinity"]) &&
-      !contains(to_json(old["nodeAffinity"]), "beta.kubernetes.io/")) {
-    reject_change(spec["nodeAffinity"]);
-  }
+  if (!has(volume, "MutablePVNodeAffinity"))
+    check_affinity_unchanged(versions_of(volume)["spec"]["nodeAffinity"]);
   if (old["volumeAttributesClassName"].is_set()) require(spec["volumeAttributesClassName"]);
 }
 

@@ -8,11 +8,12 @@
 namespace kfast::rules::workload {
 namespace {
 
-void check_schedule(const Field& schedule, Value old) {
+void check_schedule(const Field& spec, Value old) {
+  const Field schedule = spec["schedule"];
   if (!require(schedule)) return;
   if (contains(schedule.text(), "TZ")) {
     // Those that already name a zone there may go on doing so.
-    if (contains(old.text(), "TZ")) return;
+    if (contains(old.text(), "TZ") && !spec["timeZone"].is_set()) return;
     return schedule.report(Severity::error, Rule::invalid_value, "may not name a time zone",
                            "use spec.timeZone");
   }
@@ -40,7 +41,7 @@ void check_cron_job(const Subject& cron_job) {
   }
 
   const Field spec = cron_job.object["spec"];
-  check_schedule(spec["schedule"], cron_job.old["spec"]["schedule"]);
+  check_schedule(spec, cron_job.old["spec"]["schedule"]);
   check_time_zone(spec["timeZone"], cron_job.old["spec"]["timeZone"]);
   check_one_of(spec["concurrencyPolicy"], {"Allow", "Forbid", "Replace"});
   check_not_negative(spec,

@@ -65,18 +65,41 @@ void check_completions_update(const Field& spec, Value old) {
   }
 }
 
-void check_template_update(const Field& pod_template, Value old_job) {
-  const Value old = old_job["spec"]["template"];
-  const Field pod_spec = pod_template["spec"];
-  const std::string_view alias = pod_spec["serviceAccountName"].is_empty() ? "" : "serviceAccount";
-  if (!old_job["spec"]["suspend"].is_true() || old_job["status"]["startTime"].is_set()) {
-    check_members_unchanged(pod_template["metadata"], old["metadata"]);
-    return check_members_unchanged(pod_spec, old["spec"], {alias});
-  }
-  // A Job that has never run may still be steered to other nodes.
-  check_members_unchanged(pod_spec, old["spec"],
-                          {alias, "nodeSelector", "affinity", "tolerations", "schedulingGates"});
-  check_members_unchanged(pod_spec["affinity"], old["spec"]["affinity"], {"nodeAffinity"});
+bool has_true_condition(Value status, std::string_view type) {
+  return std::ranges::any_of(status["conditions"].items(), [&](Value condition) {
+    return condition["type"].text() == type && condition["status"].text() == "True";
+  });
+}
+
+void check_only_resources_change(const Versions& containers, const Changes& changes) {
+  if (containers.now.size() != containers.before.size()) return reject_change(containers.now);
+  for (std::size_t i = 0; i < containers.now.size(); ++i)
+    changes.check_members(containers.at(i), {"resources"});
+}
+
+// A suspended Job may be steered to other nodes, and given other resources, while it has no pods.
+void check_template_update(const Subject& job, const Changes& changes) {
+  const Value status = job.old["status"];
+  const bool is_suspended = job.old["spec"]["suspend"].is_true();
+  const bool never_ran = is_suspended && !status["startTime"].is_set();
+  const bool is_idle = (never_ran || (is_suspended && has_true_condition(status, "Suspended"))) &&
+                       status["active"].integer() == 0;
+  const bool may_move = has(job, "MutableSchedulingDirectivesForSuspendedJobs") ? is_idle : never_ran;
+  const bool may_resize = is_idle && has(job, "MutablePodResourcesForSuspendedJobs");
+
+  const Versions pod_template = versions_of(job)["spec"]["template"];
+  const Versions spec = pod_template["spec"];
+  const auto if_moving = [&](std::string_view key) { return may_move ? key : ""; };
+  const auto if_resizing = [&](std::string_view key) { return may_resize ? key : ""; };
+  if (!may_resize)
+    changes.check_members(pod_template["metadata"], {if_moving("labels"), if_moving("annotations")});
+  changes.check_members(
+      spec, {if_moving("nodeSelector"), if_moving("affinity"), if_moving("tolerations"),
+             if_moving("schedulingGates"), if_resizing("containers"), if_resizing("initContainers")});
+  if (may_move) changes.check_members(spec["affinity"], {"nodeAffinity"});
+  if (!may_resize) return;
+  check_only_resources_change(spec["containers"], changes);
+  check_only_resources_change(spec["initContainers"], changes);
 }
 
 }  // namespace
@@ -97,16 +120,17 @@ void check_job(const Subject& job) {
 void check_job_update(const Subject& job) {
   const Field spec = job.object["spec"];
   const Value old = job.old["spec"];
+  const Changes changes(job);
   check_selector_unchanged(job);
-  check_template_update(spec["template"], job.old);
+  check_template_update(job, changes);
   check_completions_update(spec, old);
   check_unchanged(spec["completionMode"], old["completionMode"], "NonIndexed");
   if (spec["backoffLimitPerIndex"].integer(-1) != old["backoffLimitPerIndex"].integer(-1)) {
     reject_change(spec["backoffLimitPerIndex"]);
   }
-  check_members_unchanged(spec["podFailurePolicy"], old["podFailurePolicy"]);
-  if (has(job, Feature::job_success_policy)) check_unchanged(spec["successPolicy"], old["successPolicy"]);
-  if (has(job, Feature::job_managed_by)) check_unchanged(spec["managedBy"], old["managedBy"]);
+  for (const std::string_view key : {"podFailurePolicy", "successPolicy", "managedBy"}) {
+    changes.check_member(versions_of(job)["spec"], key);
+  }
 }
 
 }  // namespace kfast::rules::workload

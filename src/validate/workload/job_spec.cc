@@ -112,7 +112,7 @@ void check_success_policy(const Field& policy, std::int64_t completions) {
 
 void check_completion(const Field& spec, const Subject& owner, bool is_job) {
   const Field success_policy = spec["successPolicy"];
-  const bool has_success_policy = success_policy.is_set() && has(owner, Feature::job_success_policy);
+  const bool has_success_policy = is_kept(success_policy, owner, "JobSuccessPolicy");
   check_one_of_if_set(spec["completionMode"], {"NonIndexed", "Indexed"});
   if (!spec["backoffLimitPerIndex"].is_set())
     forbid(spec["maxFailedIndexes"], "without backoffLimitPerIndex");
@@ -136,10 +136,11 @@ void check_job_spec(const Field& spec, const Subject& owner, bool is_job) {
   check_completion(spec, owner, is_job);
   check_one_of_if_set(spec["podReplacementPolicy"], {"TerminatingOrFailed", "Failed"});
   if (spec["podFailurePolicy"].is_set()) check_failure_policy(spec);
-  if (has(owner, Feature::job_managed_by)) {
+  if (is_kept(spec["managedBy"], owner, "JobManagedBy")) {
     check_text_if_set(spec["managedBy"],
                       {is_manager_name, "a name such as example.com/queue, of at most 63 characters"});
   }
+  is_kept(spec["scheduling"], owner, "WorkloadWithJob");
   pod::check_template(spec["template"], owner);
   const Field restart = spec["template"]["spec"]["restartPolicy"];
   if (restart.text_or("Always") == "Always") restart.reject("must be OnFailure or Never in a Job");

@@ -1,5 +1,6 @@
 // Controllers whose pods are all alike.
 #include "base/text.h"
+#include "validate/changes.h"
 #include "validate/comparisons.h"
 #include "validate/pod/pod.h"
 #include "validate/workload/common.h"
@@ -85,7 +86,8 @@ void check_daemon_set(const Subject& set) {
 }
 
 void check_selector_unchanged(const Subject& controller) {
-  check_unchanged(controller.object["spec"]["selector"], controller.old["spec"]["selector"]);
+  const Versions spec = versions_of(controller)["spec"];
+  if (Changes(controller).has_changed(spec, "selector")) reject_change(spec.now["selector"]);
 }
 
 }  // namespace kfast::rules::workload

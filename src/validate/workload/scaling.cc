@@ -97,7 +97,11 @@ void check_metric(const Field& metric, const Subject& autoscaler) {
   }
 }
 
-void check_scaling_rules(const Field& rules) {
+void check_scaling_rules(const Field& rules, const Subject& autoscaler) {
+  const Field tolerance = rules["tolerance"];
+  if (is_kept(tolerance, autoscaler, "HPAConfigurableTolerance") &&
+      quantity_or_zero(tolerance.value()).sign() < 0)
+    tolerance.reject("may not be negative");
   check_range(rules["stabilizationWindowSeconds"], 0, 3600);
   check_one_of_if_set(rules["selectPolicy"], {"Max", "Min", "Disabled"});
   if (rules["policies"].is_set()) require(rules["policies"]);
@@ -108,6 +112,22 @@ void check_scaling_rules(const Field& rules) {
   }
 }
 
+// With no pods left, only a metric from outside them can bring them back.
+void check_least_replicas(const Subject& autoscaler) {
+  const Field spec = autoscaler.object["spec"];
+  if (!check_at_least(spec["minReplicas"], has(autoscaler, "HPAScaleToZero") ? 0 : 1)) return;
+  if (spec["minReplicas"].integer(1) != 0) return;
+  const auto is_outside = [](Value metric) {
+    return is_one_of(metric["type"].text(), {"Object", "External"});
+  };
+  // Version 1 carries such metrics in an annotation.
+  const bool may_have_more =
+      autoscaler.api_version.ends_with("/v1") &&
+      autoscaler.object["metadata"]["annotations"]["autoscaling.alpha.kubernetes.io/metrics"].is_set();
+  if (!may_have_more && std::ranges::none_of(spec["metrics"].value().items(), is_outside))
+    spec["minReplicas"].reject("can be 0 only with a metric of the type Object or External");
+}
+
 }  // namespace
 
 // For v1 and v2 alike; the schemas say which has what.
@@ -115,13 +135,13 @@ void check_autoscaler(const Subject& autoscaler) {
   const Field spec = autoscaler.object["spec"];
   const Field most = spec["maxReplicas"];
   check_scale_target(spec["scaleTargetRef"], autoscaler);
-  check_at_least(spec["minReplicas"], 1);
+  check_least_replicas(autoscaler);
   if (require(most) && check_at_least(most, 1) && most.integer() < spec["minReplicas"].integer()) {
     most.reject("is less than minReplicas");
   }
   check_at_least(spec["targetCPUUtilizationPercentage"], 1);
   for (const Field metric : spec["metrics"].items()) check_metric(metric, autoscaler);
-  for (const auto [direction, rules] : spec["behavior"].entries()) check_scaling_rules(rules);
+  for (const auto [direction, rules] : spec["behavior"].entries()) check_scaling_rules(rules, autoscaler);
 }
 
 void check_disruption_budget(const Subject& budget) {

@@ -3,6 +3,7 @@ kind: Pod
 metadata:
   name: probed
 spec:
+  os: {name: linux}
   terminationGracePeriodSeconds: 40
   restartPolicy: Always
   initContainers:

@@ -21,3 +21,12 @@ spec:
   accessModes: [ReadWriteOncePod]
   resources: {requests: {storage: 1Gi}}
   dataSource: {kind: PersistentVolumeClaim, name: data}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: annotated
+  annotations: {volume.beta.kubernetes.io/storage-class: fast}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}

@@ -54,3 +54,24 @@ spec:
       completions: 2
       template:
         spec: {containers: [{name: work, image: work:1}], restartPolicy: Never}
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: queued
+spec:
+  suspend: true
+  template:
+    metadata: {labels: {app: queued}, annotations: {note: ""}}
+    spec:
+      restartPolicy: OnFailure
+      automountServiceAccountToken: false
+      nodeSelector: {pool: batch}
+      tolerations: [{key: batch, operator: Exists}]
+      containers:
+        - name: work
+          image: work:1
+          imagePullPolicy: Always
+          resources: {requests: {cpu: "1"}, limits: {cpu: "1"}}
+          securityContext: {privileged: false, runAsUser: 0, capabilities: {}}
+      volumes: [{name: keys, csi: {driver: keys.example.com, readOnly: false}}]
