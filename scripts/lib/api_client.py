@@ -3,6 +3,7 @@
 import base64
 import http.client
 import json
+import re
 import select
 import ssl
 import threading
@@ -69,10 +70,15 @@ class ApiClient:
         except (OSError, http.client.HTTPException):
             connection.close()
             raise
+        self._local.warnings = response.headers.get_all("Warning", [])
         try:
             return response.status, json.loads(content)
         except ValueError:
             return response.status, content.decode(errors="replace")
+
+    def last_warnings(self) -> list[str]:
+        """The texts of the Warning headers in this thread's last answer."""
+        return [re.sub(r"\\(.)", r"\1", header.partition('"')[2][:-1]) for header in self._local.warnings]
 
     def close(self) -> None:
         """Drops every connection; the next request opens a new one."""

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "run/advice.h"
+#include "validate/warnings/server_warnings.h"
 
 namespace kfast {
 namespace {
@@ -47,6 +48,11 @@ void Outcomes::add_server_warning(const Target* target, const std::string& text)
   const bool is_open =
       target->index < entries_.size() && entries_[target->index].target == target && !is_done(*target);
   is_open ? add(*target, finding) : report(finding);
+}
+
+void Outcomes::drop_foreseen_warnings(const Target& target) {
+  if (target.index < entries_.size() && entries_[target.index].target == &target)
+    std::erase_if(entries_[target.index].findings, rules::warnings::is_sent_by_server);
 }
 
 void Outcomes::conclude(const Target& target, Outcome::Action action, std::string object) {

@@ -30,6 +30,8 @@ class Outcomes {
   void add(const Target& target, Finding finding);
   /// Each text once in a run. The target may be null.
   void add_server_warning(const Target* target, const std::string& text);
+  /// For a target that the server has answered for: its warnings take the place of those that we foresaw.
+  void drop_foreseen_warnings(const Target& target);
 
   /// Does nothing if the target is done already.
   void conclude(const Target& target, Outcome::Action action, std::string object = {});

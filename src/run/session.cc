@@ -123,6 +123,7 @@ const Target& Session::add_target(const Collection& collection, std::string_view
 Task<Response> Session::write(const Target& target, Request request, Tries& tries) {
   Response response =
       co_await windows_->send(target, std::move(request), tries, log.written_at(target.crd).has_value());
+  if (response.ok() || !response.warnings.empty()) outcomes.drop_foreseen_warnings(target);
   for (const std::string& warning : response.warnings) outcomes.add_server_warning(&target, warning);
   co_return response;
 }

@@ -34,6 +34,7 @@ Judge::Judge(const Resource& resource, const KindSchema& schema, const Release& 
       schema_(schema),
       rules_(schema.is_custom ? nullptr : rules::find_rules(resource.group, resource.kind)),
       metadata_demands_(rules::builtin_metadata_demands(resource.group, resource.kind, release.minor)),
+      warnings_(resource, release.minor),
       release_(release) {}
 
 std::vector<Finding> Judge::check(const Object& manifest, Value candidate, Value live,
@@ -64,10 +65,13 @@ void Judge::check_builtin(Problems& problems, std::string_view api_version, Valu
   rules::check_metadata(object["metadata"], rules_ == nullptr ? rules::kPathSegment : rules_->name_rule,
                         resource_.is_namespaced, metadata_demands_);
   if (live.exists()) rules::check_metadata_update(object["metadata"], live["metadata"]);
-  if (rules_ == nullptr) return check_required(object, *schema_.root);
+  const rules::Subject subject{object, api_version, release_.minor, live, schema_.root, &release_};
+  if (rules_ == nullptr) {
+    check_required(object, *schema_.root);
+    return warnings_.check(subject, problems);
+  }
 
-  for (Problem& problem :
-       rules::run_rules(*rules_, {object, api_version, release_.minor, live, schema_.root, &release_})) {
+  for (Problem& problem : rules::run_rules(*rules_, subject)) {
     // Many of our rules are younger than an older server.
     const bool is_in_doubt =
         release_.minor < kOldestMinor ||
@@ -75,6 +79,7 @@ void Judge::check_builtin(Problems& problems, std::string_view api_version, Valu
     if (is_in_doubt) problem.severity = std::min(problem.severity, Severity::warning);
     problems.all().push_back(std::move(problem));
   }
+  warnings_.check(subject, problems);
 }
 
 }  // namespace kfast

@@ -8,6 +8,7 @@
 #include "schema/resource.h"
 #include "validate/metadata.h"
 #include "validate/rules.h"
+#include "validate/warnings/server_warnings.h"
 
 namespace kfast {
 
@@ -36,6 +37,7 @@ class Judge {
   const KindSchema& schema_;
   const rules::KindRules* rules_;
   rules::MetadataDemands metadata_demands_;
+  rules::warnings::KindWarnings warnings_;
   Release release_;
 };
 

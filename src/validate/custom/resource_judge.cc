@@ -10,6 +10,7 @@
 #include "validate/custom/keywords.h"
 #include "validate/metadata.h"
 #include "validate/types.h"
+#include "validate/warnings/server_warnings.h"
 #include "value/edit.h"
 
 namespace kfast::custom {
@@ -93,6 +94,7 @@ std::vector<Problem> check_resource(Value candidate, Value live, const Resource&
   const Stored stored = store(arena, candidate, schema);
   Problems written(candidate);
   if (!check_as_written(written.root(), stored, live, resource, schema)) return std::move(written.all());
+  rules::warnings::check_custom_resource(written.root(), live, schema);
 
   const Value old = as_stored(arena, live, schema);
   Value object = with_generated_name(arena, stored.object);
