@@ -8,6 +8,11 @@
 namespace kfast::cel {
 namespace {
 
+Datum element_of(Workspace& workspace, const Datum& container, const Value& value) {
+  return container.layout() ? from_manifest(workspace, value, *container.layout()->element)
+                            : Datum::of_untyped(value);
+}
+
 std::optional<Datum> look_up_index(Workspace& workspace, const Datum& list, const Datum& index) {
   if (!index.is_number() || (index.is(Kind::real) && std::trunc(index.real()) != index.real())) {
     return Datum::error("the index of a list must be a whole number");
@@ -27,7 +32,8 @@ std::optional<Datum> look_up_property(Workspace& workspace, const Datum& object,
 }
 
 std::optional<Datum> look_up_in_manifest(Workspace& workspace, const Datum& map, const Datum& key) {
-  if (!key.is(Kind::string)) return Datum::error("the key must be a string");
+  if (!key.is(Kind::string))
+    return map.layout() ? std::optional(Datum::error("the key must be a string")) : std::nullopt;
   workspace.spend_bytes(key.size());
   if (is_object(map)) {
     return contains(key.text(), "__") ? look_up_property(workspace, map, unescape_property(key.text()))
@@ -35,7 +41,7 @@ std::optional<Datum> look_up_in_manifest(Workspace& workspace, const Datum& map,
   }
   const Member* member = map.tree()->find(key.text());
   if (member == nullptr) return std::nullopt;
-  return from_manifest(workspace, member->value, *map.layout()->element);
+  return element_of(workspace, map, member->value);
 }
 
 }  // namespace
@@ -43,11 +49,12 @@ std::optional<Datum> look_up_in_manifest(Workspace& workspace, const Datum& map,
 Datum item_at(Workspace& workspace, const Datum& list, std::size_t index) {
   workspace.spend(1);
   if (list.tree() == nullptr) return list.child(index);
-  return from_manifest(workspace, list.tree()->items()[index], *list.layout()->element);
+  return element_of(workspace, list, list.tree()->items()[index]);
 }
 
 std::vector<Datum> items_of(Workspace& workspace, const Datum& list) {
   std::vector<Datum> items;
+  items.reserve(list.size());
   for (std::size_t i = 0; i < list.size() && !workspace.is_exhausted(); ++i) {
     items.push_back(item_at(workspace, list, i));
   }
@@ -58,11 +65,13 @@ std::pair<Datum, Datum> entry_at(Workspace& workspace, const Datum& map, std::si
   workspace.spend(1);
   if (map.tree() == nullptr) return {map.child(2 * index), map.child(2 * index + 1)};
   const Member& member = map.tree()->members()[index];
-  return {Datum::of_string(member.name()), from_manifest(workspace, member.value, *map.layout()->element)};
+  return {Datum::of_string(member.name()), element_of(workspace, map, member.value)};
 }
 
 std::optional<Datum> look_up(Workspace& workspace, const Datum& container, const Datum& key) {
   if (container.is(Kind::list)) return look_up_index(workspace, container, key);
+  if (container.is(Kind::lazy))
+    return key.is(Kind::string) ? container.lazy_fields().field(key.text()) : std::nullopt;
   if (container.tree() != nullptr) return look_up_in_manifest(workspace, container, key);
   for (std::size_t i = 0; i < container.size() && !workspace.is_exhausted(); ++i) {
     if (equal(workspace, container.child(2 * i), key).is_true()) return container.child(2 * i + 1);
@@ -101,6 +110,8 @@ Datum same_entry(Workspace& workspace, const Type& list, const Datum& left, cons
 }
 
 Datum concatenate(Workspace& workspace, const Datum& left, const Datum& right) {
+  if (left.layout() == nullptr && right.layout() == nullptr && (left.size() == 0 || right.size() == 0))
+    return left.size() == 0 ? right : left;
   std::vector<Datum> items = items_of(workspace, left);
   const Type* layout = left.layout();
   const bool merges = layout != nullptr && layout->order != Type::Order::sequence;

@@ -146,6 +146,8 @@ Datum equal(Workspace& workspace, const Datum& left, const Datum& right) {
       return equal_maps(workspace, left, right);
     case Kind::hidden:
       return equal_trees(workspace, *left.tree(), *right.tree());
+    case Kind::lazy:
+      return Datum::unchecked("all variables are compared at once");
     case Kind::optional:
       if (left.size() == 0 || right.size() == 0) return Datum::of_bool(left.size() == right.size());
       return equal(workspace, left.child(0), right.child(0));
@@ -172,6 +174,11 @@ Datum equal(Workspace& workspace, const Datum& left, const Datum& right) {
     default:
       return Datum::of_bool(std::is_eq(compare(left, right)));
   }
+}
+
+Datum unequal(Workspace& workspace, const Datum& left, const Datum& right) {
+  const Datum same = equal(workspace, left, right);
+  return same.is(Kind::unchecked) ? same : Datum::of_bool(!same.is_true());
 }
 
 }  // namespace kfast::cel

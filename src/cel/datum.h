@@ -3,13 +3,17 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "cel/type.h"
 #include "value/value.h"
 
 namespace kfast::cel {
+
+class LazyFields;
 
 /// A value that an expression computes, or the reason that there is none. It owns nothing: text and
 /// children live in a Workspace, a Program or a manifest.
@@ -40,6 +44,9 @@ class Datum {
     datum.is_tree_ = true;
     return datum;
   }
+  /// The same without a schema. A member whose value is absent stands for one that is not known.
+  static Datum of_untyped(const Value& value);
+  static Datum of_lazy(const LazyFields& fields) { return {Kind::lazy, 0, &fields}; }
 
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] bool is(Kind kind) const { return kind_ == kind; }
@@ -59,6 +66,7 @@ class Datum {
   [[nodiscard]] const Datum& child(std::size_t index) const {
     return static_cast<const Datum*>(data_)[index];
   }
+  [[nodiscard]] const LazyFields& lazy_fields() const { return *static_cast<const LazyFields*>(data_); }
   /// What Workspace::box was given.
   template <class T>
   [[nodiscard]] T unbox() const {
@@ -69,7 +77,7 @@ class Datum {
 
   /// Null unless this is a list, map or hidden part of a manifest.
   [[nodiscard]] const Value* tree() const { return is_tree_ ? static_cast<const Value*>(data_) : nullptr; }
-  /// The schema's type for a list or map that comes from a manifest, else null.
+  /// The schema's type for a list or map that comes from a manifest with a schema, else null.
   [[nodiscard]] const Type* layout() const { return layout_; }
 
  private:
@@ -81,6 +89,45 @@ class Datum {
   std::uint64_t bits_ = 0;
   const void* data_ = nullptr;
   const Type* layout_ = nullptr;
+};
+
+inline Datum Datum::of_untyped(const Value& value) {
+  switch (value.type()) {
+    case Value::Type::string:
+      return of_string(value.text());
+    case Value::Type::list:
+    case Value::Type::map: {
+      Datum datum(value.is_map() ? Kind::map : Kind::list, value.size(), &value);
+      datum.is_tree_ = true;
+      return datum;
+    }
+    case Value::Type::boolean:
+      return of_bool(value.is_true());
+    case Value::Type::integer:
+      return of_integer(value.integer());
+    case Value::Type::real:
+      return of_real(value.number());
+    case Value::Type::null:
+      return {};
+    case Value::Type::absent:
+      break;
+  }
+  return unchecked("it reads what only the server knows");
+}
+
+class LazyFields {
+ public:
+  /// Nothing if there is no such field.
+  [[nodiscard]] virtual std::optional<Datum> field(std::string_view name) const = 0;
+
+ protected:
+  ~LazyFields() = default;
+};
+
+/// A look into a list or map of a manifest, whether or not the key was there.
+struct Read {
+  const Value* container;
+  Datum key;
 };
 
 /// The memory and the budget of evaluations, for one thread. A step costs one unit, and so do
@@ -107,6 +154,10 @@ class Workspace {
   [[nodiscard]] std::uint64_t spent() const { return spent_; }
   static Datum over_budget() { return Datum::unchecked("it costs too much to evaluate"); }
 
+  /// From now on, notes in `reads` what leads to a result. The items that a loop passes over are left out.
+  void trace(std::vector<Read>& reads) { reads_ = &reads; }
+  [[nodiscard]] std::vector<Read>* reads() const { return reads_; }
+
   // These copy their argument.
   Datum text(Kind kind, std::string_view text);
   Datum string(std::string_view content) { return text(Kind::string, content); }
@@ -127,6 +178,7 @@ class Workspace {
   std::uint64_t budget_;
   int minor_version_;
   std::uint64_t spent_ = 0;
+  std::vector<Read>* reads_ = nullptr;
   Arena arena_;
 };
 

@@ -5,6 +5,7 @@
 #include "base/result.h"
 #include "base/text.h"
 #include "cel/collections.h"
+#include "cel/comparison.h"
 #include "cel/library.h"
 #include "cel/passes.h"
 #include "cel/printing.h"
@@ -91,13 +92,14 @@ Datum Evaluator::evaluate(const Node& node) {
     case Form::constant:
       return node.constant;
     case Form::variable:
-      return slots_[node.slot];
+      return node.slot < values_.size() ? values_[node.slot] : local(node.slot);
     case Form::select:
     case Form::has:
     case Form::index:
       return access(node);
     case Form::call:
-      return call(node);
+      return node.shortcut == Shortcut::equals || node.shortcut == Shortcut::differs ? compare_two(node)
+                                                                                     : call(node);
     case Form::all_of:
     case Form::any_of:
       return chain(node);
@@ -107,7 +109,7 @@ Datum Evaluator::evaluate(const Node& node) {
     }
     case Form::list:
     case Form::map:
-      return aggregate(node);
+      return node.constant.is(Kind::list) ? node.constant : aggregate(node);
     case Form::loop:
       return loop(node);
     case Form::name:
@@ -117,8 +119,21 @@ Datum Evaluator::evaluate(const Node& node) {
 }
 
 Datum Evaluator::access(const Node& node) {
-  Datum container = evaluate(node.children[0]);
-  if (container.failed()) return container;
+  const Datum container = evaluate(node.children[0]);
+  // Most of what a policy does is to step into a map that has no schema.
+  const bool is_plain = node.form != Form::index && container.is(Kind::map) &&
+                        container.layout() == nullptr && container.tree() != nullptr &&
+                        workspace_.reads() == nullptr;
+  if (is_plain) {
+    const Member* member = container.tree()->find(node.name);
+    if (node.form == Form::has && (member == nullptr || member->value.exists()))
+      return Datum::of_bool(member != nullptr);
+    if (member != nullptr && !node.is_optional) return Datum::of_untyped(member->value);
+  }
+  return container.failed() ? container : access_any(node, container);
+}
+
+Datum Evaluator::access_any(const Node& node, Datum container) {
   const bool is_test = node.form == Form::has;
   const bool is_optional = node.is_optional || container.is(Kind::optional);
   const Datum nothing = is_test ? Datum::of_bool(false) : Datum::none();
@@ -129,10 +144,12 @@ Datum Evaluator::access(const Node& node) {
   const Datum key = node.form == Form::index ? evaluate(node.children[1]) : Datum::of_string(node.name);
   if (key.failed()) return key;
   if (container.is(Kind::hidden)) return Datum::unchecked("the value has no schema");
-  if (!container.is(Kind::list) && !container.is(Kind::map)) {
+  if (!container.is(Kind::list) && !container.is(Kind::map) && !container.is(Kind::lazy)) {
     if (is_test || is_optional) return nothing;
     return workspace_.error(fmt::format("{} has no fields or items", name_of(container.kind())));
   }
+  if (workspace_.reads() != nullptr && container.tree() != nullptr)
+    workspace_.reads()->push_back({container.tree(), key});
   const std::optional<Datum> value = look_up(workspace_, container, key);
   if (!value) return is_test || is_optional ? nothing : missing_key(workspace_, container, key);
   if (is_test && !value->failed()) return Datum::of_bool(true);
@@ -142,18 +159,28 @@ Datum Evaluator::access(const Node& node) {
 Datum Evaluator::call(const Node& node) {
   if (node.overloads.empty()) return Datum::error("a function is not declared");
   // The server settles this when it compiles, so an error on the left does not count.
-  if (node.name == "in" && node.children[1].form == Form::list && node.children[1].children.empty())
-    return Datum::of_bool(false);
+  if (node.shortcut == Shortcut::in_nothing) return Datum::of_bool(false);
   std::array<Datum, kMostArguments> arguments;
   for (std::size_t i = 0; i < node.children.size(); ++i) {
     const Datum argument = arguments[i] = evaluate(node.children[i]);
     if (argument.failed()) return argument;
+    if (node.shortcut == Shortcut::negation && argument.is(Kind::boolean))
+      return Datum::of_bool(argument.is_false());
     if (i == 0 && argument.is(Kind::optional) && argument.size() > 0) {
-      if (node.name == "or") return argument;
-      if (node.name == "orValue") return argument.child(0);
+      if (node.shortcut == Shortcut::or_optional) return argument;
+      if (node.shortcut == Shortcut::or_value) return argument.child(0);
     }
   }
   return dispatch(node, std::span(arguments).first(node.children.size()), workspace_);
+}
+
+Datum Evaluator::compare_two(const Node& node) {
+  const Datum left = evaluate(node.children[0]);
+  if (left.failed()) return left;
+  const Datum right = evaluate(node.children[1]);
+  if (right.failed()) return right;
+  return node.shortcut == Shortcut::equals ? equal(workspace_, left, right)
+                                           : unequal(workspace_, left, right);
 }
 
 Datum Evaluator::chain(const Node& node) {

@@ -9,14 +9,15 @@ namespace kfast::cel {
 /// One evaluation of a resolved expression.
 class Evaluator {
  public:
-  Evaluator(std::span<const Datum> values, Workspace& workspace)
-      : slots_(values.begin(), values.end()), workspace_(workspace) {}
+  Evaluator(std::span<const Datum> values, Workspace& workspace) : values_(values), workspace_(workspace) {}
 
   Datum evaluate(const Node& node);
 
  private:
   Datum access(const Node& node);
+  Datum access_any(const Node& node, Datum container);
   Datum call(const Node& node);
+  Datum compare_two(const Node& node);
   Datum chain(const Node& node);
   Datum aggregate(const Node& node);
 
@@ -27,7 +28,16 @@ class Evaluator {
   Datum collect(const Node& node, const Datum& range);
   void bind_variables(const Node& node, const Datum& range, std::size_t index);
 
-  std::vector<Datum> slots_;
+  Datum& local(std::size_t slot) { return locals_[slot - values_.size()]; }
+  [[nodiscard]] std::size_t reads_so_far() const {
+    return workspace_.reads() ? workspace_.reads()->size() : 0;
+  }
+  void forget_reads_after(std::size_t count) {
+    if (workspace_.reads() != nullptr) workspace_.reads()->resize(count);
+  }
+
+  std::span<const Datum> values_;
+  std::vector<Datum> locals_;  // The variables of loops, whose slots follow those of the values.
   Workspace& workspace_;
 };
 

@@ -18,16 +18,19 @@ Datum merge_into(Entries& entries, Workspace& workspace, const Datum& map) {
 
 Datum Evaluator::loop(const Node& node) {
   const Datum range = evaluate(node.children[0]);
-  slots_.resize(std::max(slots_.size(), node.slot + 2));
+  // With room for inner loops.
+  if (const std::size_t needed = node.slot + 2 - values_.size(); locals_.size() < needed)
+    locals_.resize(needed + 2);
   if (node.fold == Fold::bind) {
     // A failure counts only where the variable is read.
-    slots_[node.slot] = range;
+    local(node.slot) = range;
     return evaluate(node.children[1]);
   }
   if (range.failed()) return range;
   if (node.fold == Fold::optional_map || node.fold == Fold::optional_flat_map)
     return map_optional(node, range);
-  if (is_object(range) || range.is(Kind::hidden)) return Datum::unchecked("a loop runs over an object");
+  if (is_object(range) || range.is(Kind::hidden) || range.is(Kind::lazy))
+    return Datum::unchecked("a loop runs over an object");
   if (!range.is(Kind::list) && !range.is(Kind::map)) return Datum::error("a loop needs a list or a map");
   return node.fold == Fold::all || node.fold == Fold::exists ? quantify(node, range) : collect(node, range);
 }
@@ -35,26 +38,29 @@ Datum Evaluator::loop(const Node& node) {
 Datum Evaluator::map_optional(const Node& node, const Datum& optional) {
   if (!optional.is(Kind::optional)) return Datum::error("the value is not an optional");
   if (optional.size() == 0) return optional;
-  slots_[node.slot] = optional.child(0);
+  local(node.slot) = optional.child(0);
   const Datum value = evaluate(node.children[1]);
   return node.fold == Fold::optional_map ? workspace_.some(value) : value;
 }
 
 void Evaluator::bind_variables(const Node& node, const Datum& range, std::size_t index) {
   if (range.is(Kind::map)) {
-    std::tie(slots_[node.slot], slots_[node.slot + 1]) = entry_at(workspace_, range, index);
+    std::tie(local(node.slot), local(node.slot + 1)) = entry_at(workspace_, range, index);
     return;
   }
   // With one variable, the item takes the place of the index.
-  slots_[node.slot] = Datum::of_size(index);
-  slots_[node.slot + node.variables.size() - 1] = item_at(workspace_, range, index);
+  local(node.slot) = Datum::of_size(index);
+  local(node.slot + node.variables.size() - 1) = item_at(workspace_, range, index);
 }
 
 Datum Evaluator::quantify(const Node& node, const Datum& range) {
   Junction junction(node.fold == Fold::exists);
   for (std::size_t i = 0; i < range.size() && !workspace_.is_exhausted(); ++i) {
     bind_variables(node, range, i);
-    if (!junction.add(evaluate(node.children[1]))) break;
+    const std::size_t reads = reads_so_far();
+    const Datum verdict = evaluate(node.children[1]);
+    if (!junction.add(verdict)) break;
+    if (!verdict.failed()) forget_reads_after(reads);
   }
   return junction.result();
 }
@@ -66,16 +72,21 @@ Datum Evaluator::collect(const Node& node, const Datum& range) {
   Entries entries(workspace_);
   for (std::size_t i = 0; i < range.size(); ++i) {
     bind_variables(node, range, i);
+    const std::size_t reads = reads_so_far();
     const Datum is_wanted = has_filter ? as_condition(evaluate(node.children[1])) : Datum::of_bool(true);
     if (is_wanted.failed()) return is_wanted;
-    if (is_wanted.is_false()) continue;
-    const Datum value = only_selects ? slots_[node.slot] : evaluate(node.children.back());
+    if (is_wanted.is_false()) {
+      forget_reads_after(reads);
+      continue;
+    }
+    const Datum value = only_selects ? local(node.slot) : evaluate(node.children.back());
     if (value.failed() && node.fold != Fold::exists_one) return value;
+    if (!has_filter) forget_reads_after(reads);
     if (node.fold == Fold::merge_maps) {
       if (const Datum merged = merge_into(entries, workspace_, value); merged.failed()) return merged;
       continue;
     }
-    if (node.fold == Fold::to_map) values.push_back(slots_[node.slot]);
+    if (node.fold == Fold::to_map) values.push_back(local(node.slot));
     values.push_back(value);
   }
   switch (node.fold) {

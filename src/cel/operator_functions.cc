@@ -48,11 +48,6 @@ void add_relation(Library& library, std::string_view name, Implementation run) {
   library.add_each("int uint", name, "(double, #) bool", run);
 }
 
-Datum differs(const Call& call) {
-  const Datum same = equal(call.workspace, call[0], call[1]);
-  return same.is(Kind::unchecked) ? same : Datum::of_bool(!same.is_true());
-}
-
 Datum is_key_of(const Call& call) {
   const std::optional<Datum> value = look_up(call.workspace, call[1], call[0]);
   return value && value->failed() ? *value : Datum::of_bool(value.has_value());
@@ -115,7 +110,8 @@ void add_operators(Library& library) {
   library.add("+", "(list<A>, list<A>) list<A>",
               [](const Call& call) { return concatenate(call.workspace, call[0], call[1]); });
   library.add("==", "(A, A) bool", [](const Call& call) { return equal(call.workspace, call[0], call[1]); });
-  library.add("!=", "(A, A) bool", differs);
+  library.add("!=", "(A, A) bool",
+              [](const Call& call) { return unequal(call.workspace, call[0], call[1]); });
   add_relation(library, "<", ordered<std::is_lt>);
   add_relation(library, "<=", ordered<std::is_lteq>);
   add_relation(library, ">", ordered<std::is_gt>);

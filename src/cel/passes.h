@@ -16,6 +16,12 @@ Compiled<> check_types(Node& root, const Environment& environment, Types& types)
 /// What the server refuses in constants: mixed lists, and bad patterns, templates and conversions.
 Compiled<> check_literals(const Node& root, const Environment& environment);
 
+/// Makes each name and function that nothing declares give `unchecked` in place of an error.
+void excuse_undeclared(Node& root);
+
+/// Does once what every evaluation would repeat: builds constant lists in `arena`, and picks shortcuts.
+void prepare_evaluation(Node& root, Arena& arena);
+
 Estimate estimate_cost(const Node& root, const CostModel& model);
 
 Datum evaluate_node(const Node& root, std::span<const Datum> values, Workspace& workspace);

@@ -31,6 +31,8 @@ Compiled<Program> Program::compile(std::string_view source, const Environment& e
     if (const auto typed = check_types(parts->root, environment, parts->types); !typed) return pass_on(typed);
     if (const auto sound = check_literals(parts->root, environment); !sound) return pass_on(sound);
   }
+  if (environment.excuses_undeclared) excuse_undeclared(parts->root);
+  prepare_evaluation(parts->root, parts->constants);
   return Program(std::move(parts));
 }
 

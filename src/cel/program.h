@@ -22,6 +22,8 @@ struct Environment {
   /// Without the check, a wrong name or type shows only as an error of evaluation.
   bool checks_types = true;
   bool has_bind = false;  ///< Of Kubernetes' expressions, only device selectors may use `cel.bind`.
+  /// The server has compiled the expression, so what is not declared here is only beyond this interpreter.
+  bool excuses_undeclared = false;
 };
 
 /// A compiled expression. It never changes, so any number of threads may evaluate it at once.

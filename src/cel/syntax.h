@@ -44,16 +44,20 @@ enum class Fold : std::uint8_t {
   bind,  ///< `cel.bind`: the variable is the whole of the first child.
 };
 
+/// Calls that the evaluator settles without looking for an overload, where the arguments allow.
+enum class Shortcut : std::uint8_t { none, negation, equals, differs, in_nothing, or_optional, or_value };
+
 struct Node {
   Form form = Form::constant;
   Fold fold = Fold::all;
+  Shortcut shortcut = Shortcut::none;
   bool is_method = false;
   bool is_optional = false;      ///< `a.?b` or `a[?b]`.
   bool may_be_left_out = false;  ///< `[?a]`, or the value in `{?a: b}`.
   std::uint16_t height = 1;
   std::uint32_t offset = 0;
   std::string name;
-  Datum constant;
+  Datum constant;  ///< Also of a list whose items are all constants.
   std::vector<Node> children;
   std::vector<std::string> variables;
 

@@ -29,6 +29,7 @@ constexpr std::array<std::string_view, static_cast<std::size_t>(Kind::unchecked)
     "kubernetes.NamedFormat",
     "hidden",
     "object",
+    "object",
     "dyn",
     "dyn",
     "error",

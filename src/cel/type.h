@@ -33,6 +33,7 @@ enum class Kind : std::uint8_t {
   semver,
   format,
   hidden,  ///< Data with no schema: it counts when its parent is compared, but has no name.
+  lazy,    ///< An object whose fields are computed when they are read.
   // Only types have these kinds.
   object,
   dyn,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/one_line.h"
 #include "base/spelling.h"
 #include "base/text.h"
 #include "cel/passes.h"
@@ -42,14 +43,6 @@ cel::Datum to_datum(Value value, cel::Workspace& memory) {
   return value.is_list() ? memory.list(children) : memory.map(children);
 }
 
-std::string on_one_line(std::string_view source) {
-  std::string line;
-  for (const char c : trim(source)) {
-    if (!is_space(c) || !line.ends_with(' ')) line += is_space(c) ? ' ' : c;
-  }
-  return shortened(line, 160);
-}
-
 }  // namespace
 
 Result<Expression> Expression::compile(std::string_view source, bool is_about_secrets) {
@@ -74,7 +67,7 @@ Result<Expression> Expression::compile(std::string_view source, bool is_about_se
   const cel::Type& type = program->result_type();
   if (type.kind != cel::Kind::boolean && type.kind != cel::Kind::dyn)
     return fail("the expression must give true or false, not {}", cel::to_string(type));
-  return Expression(std::move(*program), std::move(fields), is_about_secrets ? "" : on_one_line(source));
+  return Expression(std::move(*program), std::move(fields), is_about_secrets ? "" : on_one_line(source, 160));
 }
 
 Result<bool> Expression::evaluate(Value object) const {

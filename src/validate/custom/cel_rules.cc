@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include "base/one_line.h"
 #include "base/text.h"
 #include "validate/custom/cel_schema.h"
 #include "validate/custom/earlier.h"
@@ -106,18 +107,10 @@ struct Ratchet {
   }
 };
 
-std::string on_one_line(std::string_view text) {
-  std::string line;
-  for (const char c : trim(text)) {
-    if (!is_space(c) || !line.ends_with(' ')) line += is_space(c) ? ' ' : c;
-  }
-  return shortened(line, kLongestRuleMessage);
-}
-
 // What the CRD's author says of the rule, or else the rule itself.
 std::string rule_summary(const CompiledRule& rule) {
-  const std::string message = on_one_line(rule.written["message"].text());
-  return message.empty() ? on_one_line(rule.written["rule"].text()) : message;
+  const std::string message = on_one_line(rule.written["message"].text(), kLongestRuleMessage);
+  return message.empty() ? on_one_line(rule.written["rule"].text(), kLongestRuleMessage) : message;
 }
 
 std::string broken_rule_message(const CompiledRule& rule, std::span<const cel::Datum> values,
