@@ -1,5 +1,4 @@
-// An update brings a pod's warnings again only if it makes a new generation of the workload. Where that
-// depends on how the server reads an empty or gated field, we stay silent.
+// An update brings a pod's warnings again only if it makes a new generation of the workload.
 #include "validate/changes.h"
 #include "validate/comparisons.h"
 #include "validate/metadata.h"
@@ -16,14 +15,14 @@ constexpr std::size_t kLongestName = 253;
 constexpr std::size_t kHashEnding = 11;
 
 bool is_new_or_changed(const Subject& subject, std::string_view key) {
-  return !subject.old.exists() || is_changed(subject.object[key], subject.old[key]);
+  return !subject.old.exists() || Changes(subject).has_changed(versions_of(subject), key);
 }
 
 // The claims cannot change, but a patch that names them drops their defaults.
 bool is_new_or_changed_beside_claims(const Subject& set) {
   if (!set.old.exists()) return true;
   Problems changes(set.object["spec"].value());
-  check_members_unchanged(changes.root(), set.old["spec"], {"volumeClaimTemplates"});
+  Changes(set).check_members({changes.root(), set.old["spec"], "spec"}, {"volumeClaimTemplates"});
   return changes.has_errors();
 }
 
@@ -98,7 +97,7 @@ void check_deployment(const Subject& deployment) {
 void check_daemon_set(const Subject& set) {
   check_name_leaves_room(set, kHashEnding, kLongestName, "the name of each revision");
   const Field pod_template = set.object["spec"]["template"];
-  if (!set.old.exists() || is_changed(pod_template, set.old["spec"]["template"]))
+  if (!set.old.exists() || Changes(set).has_changed(versions_of(set)["spec"], "template"))
     check_template(pod_template, set);
 }
 
