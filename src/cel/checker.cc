@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cel/library.h"
 #include "cel/passes.h"
+#include "cel/patch_types.h"
 #include "cel/unifier.h"
 
 namespace kfast::cel {
@@ -22,6 +23,7 @@ class Checker {
         has_bind_(environment.has_bind),
         types_(types),
         unifier_(types) {
+    if (environment.has_patch_types) patch_types_.emplace(types);
     for (const Variable& variable : environment.variables) slots_.push_back(variable.type);
   }
 
@@ -76,6 +78,7 @@ class Checker {
       case Form::list:
         return types_.list_of(common_type(node, 0, 1));
       case Form::map: {
+        if (!node.name.empty()) return object_literal(node);
         const Type* key = common_type(node, 0, 2);
         return types_.map_of(key, common_type(node, 1, 2));
       }
@@ -120,7 +123,25 @@ class Checker {
     return common == nullptr ? unifier_.fresh_variable() : common;
   }
 
+  const Type* object_literal(Node& node) {
+    if (!patch_types_)
+      return refuse(node, fmt::format("only a mutation may build {}", shortened(node.name, 60)));
+    const Type* object = patch_types_->find(node.name);
+    for (std::size_t i = 0; i < node.children.size(); i += 2) {
+      Node& key = node.children[i];
+      Node& value = node.children[i + 1];
+      check(key);
+      const Type* wanted =
+          property({.offset = key.offset, .name = std::string(key.constant.text())}, *object);
+      const Type* given = value.may_be_left_out ? inside_optional(value, check(value)) : check(value);
+      if (!unifier_.unify(wanted, given))
+        refuse(value, fmt::format("expected {} but found {}", shown(wanted), shown(given)));
+    }
+    return object;
+  }
+
   const Type* property(const Node& node, const Type& object) {
+    if (object.name.starts_with(kObjectType)) return dyn();
     const Type* type = object.property(unescape_property(node.name));
     if (type != nullptr && type->is_visible()) {
       if (is_reserved_word(node.name))
@@ -180,6 +201,7 @@ class Checker {
   }
 
   const Type* call(Node& node) {
+    if (node.name == kEscapeKey && !patch_types_) return refuse(node, "only a mutation may use jsonpatch");
     std::vector<const Type*> arguments;
     for (Node& child : node.children) arguments.push_back(check(child));
     const Type* result = nullptr;
@@ -266,6 +288,7 @@ class Checker {
   Types& types_;
   Unifier unifier_;
   std::vector<const Type*> slots_;
+  std::optional<PatchTypes> patch_types_;
   std::optional<Fault> fault_;
 };
 

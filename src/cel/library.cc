@@ -24,7 +24,7 @@ const Library& Library::standard() {
     for (const auto add_part :
          {add_operators, add_conversions, add_time_functions, add_optional_functions, add_string_functions,
           add_list_functions, add_pattern_functions, add_url_functions, add_network_functions,
-          add_quantity_functions, add_format_functions, add_semver_functions}) {
+          add_quantity_functions, add_format_functions, add_semver_functions, add_patch_functions}) {
       add_part(library);
     }
     return library;

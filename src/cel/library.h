@@ -74,6 +74,7 @@ void add_network_functions(Library& library);
 void add_quantity_functions(Library& library);
 void add_format_functions(Library& library);
 void add_semver_functions(Library& library);
+void add_patch_functions(Library& library);
 
 /// One of `+-*/%` on two numbers or durations of one kind.
 Datum calculate(char operation, const Datum& left, const Datum& right);

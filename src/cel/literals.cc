@@ -73,8 +73,9 @@ Compiled<> check_literals_in(const Node& node, int minor_version, bool may_mix) 
   }
   if (is_format && minor_version >= 31) return check_template(node.children[0], node.children[1]);
   if (is_call) return check_constant_arguments(node);
-  return !may_mix && (node.form == Form::list || node.form == Form::map) ? check_same_types(node)
-                                                                         : Compiled<>();
+  return !may_mix && (node.form == Form::list || (node.form == Form::map && node.name.empty()))
+             ? check_same_types(node)
+             : Compiled<>();
 }
 
 }  // namespace

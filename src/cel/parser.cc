@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "cel/lexer.h"
+#include "cel/passes.h"
+#include "cel/patch_types.h"
 #include "cel/syntax.h"
 
 namespace kfast::cel {
@@ -143,21 +145,45 @@ class Parser {
         node.is_optional = accept("?");
         adopt(node, expression());
         require("]");
+      } else if (peek().spelling == "{" && !dotted_name(node).empty()) {
+        node = object_literal(node);
       } else {
-        const bool may_name_a_message = node.form == Form::name || node.form == Form::select;
-        if (may_name_a_message && peek().spelling == "{") {
-          refuse({peek().offset, "protobuf messages are not supported", false});
-        }
         return node;
       }
     }
   }
 
-  void field_or_method(Node& node) {
-    const bool is_optional = accept("?");
+  // `Object.spec{replicas: 1}`, which evaluates as a map.
+  Node object_literal(const Node& type) {
+    Node node{.offset = type.offset, .name = dotted_name(type)};
+    if (node.name.starts_with('.')) node.name.erase(0, 1);
+    // The server knows protobuf's own types.
+    if (!is_patch_type(node.name)) {
+      refuse({node.offset,
+              fmt::format("there is no type '{}'; protobuf messages are not supported",
+                          shortened(node.name, 60)),
+              !node.name.starts_with("google.")});
+    }
+    take();
+    aggregate(node, Form::map, "}");
+    return node;
+  }
+
+  void require_field_name() {
     if (peek().sort != Sort::word || is_one_of(peek().spelling, {"true", "false", "null", "in"})) {
       expected("a field name");
     }
+  }
+
+  Node field_key() {
+    require_field_name();
+    const Token& token = take();
+    return {.offset = token.offset, .constant = Datum::of_string(arena_.copy(token.spelling))};
+  }
+
+  void field_or_method(Node& node) {
+    const bool is_optional = accept("?");
+    require_field_name();
     wrap(node, Form::select, take());
     node.is_optional = is_optional;
     if (!is_optional && accept("(")) {
@@ -210,7 +236,7 @@ class Parser {
     const bool is_lone_comma = accept(",");
     while (!is_lone_comma && peek().spelling != closer) {
       const bool may_be_left_out = accept("?");
-      adopt(node, expression());
+      adopt(node, node.name.empty() ? expression() : field_key());
       if (form == Form::map) {
         require(":");
         adopt(node, expression());

@@ -24,6 +24,7 @@ struct Environment {
   bool has_bind = false;  ///< Of Kubernetes' expressions, only device selectors may use `cel.bind`.
   /// The server has compiled the expression, so what is not declared here is only beyond this interpreter.
   bool excuses_undeclared = false;
+  bool has_patch_types = false;  ///< A mutation has `Object`, `JSONPatch` and `jsonpatch.escapeKey`.
 };
 
 /// A compiled expression. It never changes, so any number of threads may evaluate it at once.

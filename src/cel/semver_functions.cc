@@ -32,15 +32,6 @@ std::pair<Identifiers, Identifiers> version_parts(std::string_view text) {
   return {split(numbers, '.'), split(pre_release, '.')};
 }
 
-bool is_version(std::string_view text) {
-  const auto [release, build] = cut(text, '+');
-  if (release != text && !are_identifiers(build, false)) return false;
-  if (contains(release, "-") && !are_identifiers(cut(release, '-').second, true)) return false;
-  const Identifiers numbers = version_parts(text).first;
-  return numbers.size() == 3 &&
-         std::ranges::all_of(numbers, [](std::string_view part) { return version_number(part).has_value(); });
-}
-
 // `v1.02` becomes `1.2.0`.
 std::string normalized_version(std::string_view text) {
   if (text.starts_with('v')) text.remove_prefix(1);
@@ -80,6 +71,15 @@ std::strong_ordering compare_identifier_lists(const Identifiers& left, const Ide
 }
 
 }  // namespace
+
+bool is_version(std::string_view text) {
+  const auto [release, build] = cut(text, '+');
+  if (release != text && !are_identifiers(build, false)) return false;
+  if (contains(release, "-") && !are_identifiers(cut(release, '-').second, true)) return false;
+  const Identifiers numbers = version_parts(text).first;
+  return numbers.size() == 3 &&
+         std::ranges::all_of(numbers, [](std::string_view part) { return version_number(part).has_value(); });
+}
 
 std::strong_ordering compare_versions(std::string_view left, std::string_view right) {
   const auto [left_numbers, left_pre] = version_parts(left);

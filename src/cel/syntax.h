@@ -25,7 +25,7 @@ enum class Form : std::uint8_t {
   any_of,       ///< Two or more operands of `||`.
   conditional,  ///< Condition, then, else.
   list,         ///< Items.
-  map,          ///< Keys and values by turns.
+  map,          ///< Keys and values by turns. With a `name`, the fields of an object of that type.
   loop,         ///< Range, perhaps a filter, body. The variables take `slot` and the next.
 };
 

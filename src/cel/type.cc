@@ -60,10 +60,10 @@ std::string respell(std::string_view text, Spelling from, Spelling to) {
 
 std::string_view name_of(Kind kind) { return kKindNames[static_cast<std::size_t>(kind)]; }
 
-const Type* Type::property(std::string_view name) const {
-  const auto found = std::lower_bound(properties.begin(), properties.end(), name,
+const Type* Type::property(std::string_view wanted) const {
+  const auto found = std::lower_bound(properties.begin(), properties.end(), wanted,
                                       [](const Property& each, std::string_view n) { return each.name < n; });
-  return found != properties.end() && found->name == name ? found->type : nullptr;
+  return found != properties.end() && found->name == wanted ? found->type : nullptr;
 }
 
 const Type* plain(Kind kind) {
@@ -76,6 +76,7 @@ const Type* plain(Kind kind) {
 }
 
 std::string to_string(const Type& type) {
+  if (!type.name.empty()) return type.name;
   std::string name(name_of(type.kind));
   if (type.element == nullptr) return name;
   return name + "(" + (type.key ? to_string(*type.key) + ", " : "") + to_string(*type.element) + ")";

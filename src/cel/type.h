@@ -60,6 +60,7 @@ struct Type {
   const Type* key = nullptr;         ///< Of a map.
   std::size_t variable = 0;          ///< Which type variable.
   std::vector<Property> properties;  ///< Of an object, sorted by name.
+  std::string name;                  ///< Of an object that an expression can build.
   Order order = Order::sequence;
   std::span<const Value> list_keys;  ///< Refers to the schema.
   bool is_date = false;              ///< A timestamp that is written without a time of day.
@@ -71,7 +72,7 @@ struct Type {
   bool is_unbounded = false;  ///< Only the size of a request limits `max_size`.
 
   /// The type of a property, or null.
-  [[nodiscard]] const Type* property(std::string_view name) const;
+  [[nodiscard]] const Type* property(std::string_view wanted) const;
   [[nodiscard]] bool is_visible() const { return element ? element->is_visible() : kind != Kind::hidden; }
 };
 
@@ -98,7 +99,7 @@ std::string to_string(const Type& type);
 bool is_reserved_word(std::string_view word);
 
 /// How a rule spells a property: `max-age` is `max__dash__age`. Some names cannot be spelt.
-std::optional<std::string> escape_property(std::string_view name);
+std::optional<std::string> escape_property(std::string_view wanted);
 std::string unescape_property(std::string_view spelling);
 
 }  // namespace kfast::cel

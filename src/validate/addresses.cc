@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "validate/comparisons.h"
+#include "validate/features.h"
 
 namespace kfast::rules {
 namespace {
@@ -23,7 +24,44 @@ std::string_view without_leading_zeros(std::string_view text, AddressText& buffe
   return {buffer.data(), size};
 }
 
+bool is_plain_ip(std::string_view text) {
+  const std::optional<IpAddress> address = IpAddress::parse(text);
+  return address && address->unmapped() == *address;
+}
+
+bool is_plain_range(std::string_view text) {
+  const std::optional<IpRange> range = IpRange::parse(text);
+  return range && range->address.unmapped() == range->address &&
+         range->address.masked(range->prefix) == range->address;
+}
+
+bool holds_text(Value tree, std::string_view text) {
+  return (tree.is_string() && trim(tree.text()) == text) ||
+         std::ranges::any_of(tree.items(), [&](Value item) { return holds_text(item, text); }) ||
+         std::ranges::any_of(tree.members(), [&](const Member& one) { return holds_text(one.value, text); });
+}
+
+bool check_old_field(const Field& field, std::string_view text, const Subject& owner, const TextRule& lenient,
+                     const TextRule& strict) {
+  if (strict.holds(text)) return true;
+  if (!check_text(field, text, lenient)) return false;
+  return !has(owner, "StrictIPCIDRValidation") || holds_text(owner.old["spec"], text) ||
+         check_text(field, text, strict);
+}
+
 }  // namespace
+
+bool check_ip(const Field& field, std::string_view text, const Subject& owner) {
+  return check_old_field(field, text, owner, kIpAddress,
+                         {is_plain_ip, "an IP address without leading zeros, and not IPv4 written as IPv6"});
+}
+
+bool check_ip_range(const Field& field, std::string_view text, const Subject& owner) {
+  return check_old_field(
+      field, text, owner, kIpRange,
+      {is_plain_range,
+       "a range without leading zeros or bits after the prefix, and not IPv4 written as IPv6"});
+}
 
 std::optional<IpAddress> parse_lenient_ip(std::string_view text) {
   AddressText buffer;

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/ip.h"
-#include "validate/checks.h"
+#include "validate/rules.h"
 
 // Addresses and ports as the server reads them.
 namespace kfast::rules {
@@ -25,6 +25,11 @@ constexpr TextRule kIpRange{[](std::string_view text) { return parse_lenient_ran
 constexpr TextRule kPortName{
     is_port_name,
     "a port's name: at most 15 lower-case letters, digits and single inner dashes, with a letter"};
+
+/// For fields older than 1.33: lenient, unless the gate StrictIPCIDRValidation is on and the live object
+/// lacks this text. Both judge `text` even if it is empty.
+bool check_ip(const Field& field, std::string_view text, const Subject& owner);
+bool check_ip_range(const Field& field, std::string_view text, const Subject& owner);
 
 /// A list of address ranges with at most one of IPv4 and one of IPv6.
 void check_one_per_family(const Field& ranges);

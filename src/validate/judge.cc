@@ -7,6 +7,7 @@
 #include "validate/kind_rules.h"
 #include "validate/newer_release.h"
 #include "validate/types.h"
+#include "value/edit.h"
 
 namespace kfast {
 namespace {
@@ -39,11 +40,16 @@ Judge::Judge(const Resource& resource, const KindSchema& schema, const Release& 
 
 std::vector<Finding> Judge::check(const Object& manifest, Value candidate, Value live,
                                   Leniency leniency) const {
+  // The server decodes this time even where it goes on to keep the live one.
+  Arena arena;
+  if (const Value created = manifest.root["metadata"]["creationTimestamp"]; live.exists() && created.is_set())
+    candidate = with(arena, candidate, {"metadata", "creationTimestamp"}, created);
   Problems problems(candidate);
   if (schema_.is_custom) {
     problems.all() = custom::check_resource(candidate, live, resource_, schema_, release_.minor);
   } else {
     check_builtin(problems, manifest.api_version, live);
+    if (live.exists() && problems.has_errors()) allow_for_cut_integers(problems, manifest.api_version, live);
   }
 
   return as_findings(problems, manifest, leniency);
@@ -57,6 +63,19 @@ std::vector<Finding> Judge::check_decoding(const Object& manifest, Leniency leni
     check_types(problems.root(), *schema_.root);
   }
   return as_findings(problems, manifest, leniency);
+}
+
+void Judge::allow_for_cut_integers(Problems& problems, std::string_view api_version, Value live) const {
+  Arena arena;
+  const Value written = problems.root().value();
+  Problems as_cut(with_integers_cut(arena, written, schema_.root));
+  if (as_cut.root().value() == written) return;
+  check_builtin(as_cut, api_version, live);
+  if (as_cut.has_errors()) return;
+  for (Problem& problem : problems.all()) {
+    problem.severity = Severity::warning;
+    problem.hint = "in an update the server drops the higher bits";
+  }
 }
 
 void Judge::check_builtin(Problems& problems, std::string_view api_version, Value live) const {

@@ -31,6 +31,7 @@ class Judge {
   [[nodiscard]] std::vector<Finding> check_decoding(const Object& manifest, Leniency leniency) const;
 
  private:
+  void allow_for_cut_integers(Problems& problems, std::string_view api_version, Value live) const;
   void check_builtin(Problems& problems, std::string_view api_version, Value live) const;
 
   const Resource& resource_;

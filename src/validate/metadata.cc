@@ -147,6 +147,11 @@ void check_metadata_update(const Field& metadata, Value old) {
     uid.report(Severity::error, Rule::immutable_field, "is not the live object's",
                "remove it from the manifest");
   }
+  const auto is_number = [](std::string_view text) { return std::ranges::all_of(text, is_digit); };
+  if (is_number(old["resourceVersion"].text()) && !is_number(metadata["resourceVersion"].text())) {
+    metadata["resourceVersion"].report(Severity::error, Rule::invalid_value, "must be a number",
+                                       "remove it from the manifest");
+  }
   for (const std::string_view key : {"deletionTimestamp", "deletionGracePeriodSeconds"}) {
     if (!old[key].is_set()) forbid(metadata[key], "on an object that is not being deleted");
   }

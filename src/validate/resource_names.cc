@@ -16,15 +16,14 @@ bool is_native_resource(std::string_view name) {
   return !contains(name, "/") || contains(name, "kubernetes.io/");
 }
 
-// Someone else's, such as a device plugin's. These come in whole units.
+}  // namespace
+
 bool is_extended_resource(std::string_view name) {
   // A quota names it with this prefix, and that must still be a qualified name.
   constexpr std::string_view kQuotaPrefix = "requests.";
   return !is_native_resource(name) && !name.starts_with(kQuotaPrefix) && is_qualified_name(name) &&
          kQuotaPrefix.size() + name.find('/') <= 253;
 }
-
-}  // namespace
 
 bool is_compute_resource(std::string_view name) {
   return is_one_of(name, {"cpu", "memory", "ephemeral-storage"});

@@ -13,6 +13,9 @@ constexpr bool is_huge_pages(std::string_view name) { return name.starts_with(kH
 /// cpu, memory or ephemeral-storage.
 bool is_compute_resource(std::string_view name);
 
+/// Someone else's, such as a device plugin's. These come in whole units.
+bool is_extended_resource(std::string_view name);
+
 /// Whether a request may be below the limit.
 bool may_overcommit(std::string_view name);
 

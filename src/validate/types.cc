@@ -111,6 +111,20 @@ bool check_types(const Field& field, const Schema& schema, Severity unknown) {
   return true;
 }
 
+Value with_integers_cut(Arena& arena, Value value, const Schema* schema) {
+  if (schema == nullptr) return value;
+  if (value.is_integer() && schema->format == "int32")
+    return Value::of_integer(static_cast<std::int32_t>(value.integer())).at_offset(value.offset());
+  std::vector<Value> items;
+  std::vector<Member> members;
+  for (const Value item : value.items()) items.push_back(with_integers_cut(arena, item, schema->items));
+  for (const Member& one : value.members())
+    members.push_back({one.key, with_integers_cut(arena, one.value, schema->child(one.name()))});
+  if (items.empty() && members.empty()) return value;
+  return (items.empty() ? Value::of_map(arena, members) : Value::of_list(arena, items))
+      .at_offset(value.offset());
+}
+
 void check_required(const Field& object, const Schema& schema) { check_required_below(object, &schema); }
 
 void reject_unknown_field(const Field& field, std::string_view key, const Schema* parent, Severity severity) {

@@ -10,6 +10,9 @@ namespace kfast {
 /// `unknown` is how grave they are: in a few places the server drops them in silence.
 bool check_types(const Field& field, const Schema& schema, Severity unknown = Severity::error);
 
+/// With each integer of 32 bits cut to that size, as the server cuts those of a patch.
+Value with_integers_cut(Arena& arena, Value value, const Schema* schema);
+
 /// Warns of missing fields that the schema requires, except under `status`. The server does not go by
 /// these lists, and takes many objects without such a field.
 void check_required(const Field& object, const Schema& schema);

@@ -8,24 +8,14 @@ from collections import defaultdict
 
 from server import Outcome, Verdict
 
-# kfast has these kinds only as v1, from the release named. The server has the same fields in a beta.
-GRADUATIONS = {
-    "ClusterTrustBundle": "1.37",
-    "MutatingAdmissionPolicy": "1.36",
-    "MutatingAdmissionPolicyBinding": "1.36",
-}
-
 
 def judge_offline(kfast, version, bodies, crds=None, flags=()):
     """One verdict for each object. CRDs go in a run of their own, lest a damaged one judge the others."""
     runs, verdicts = defaultdict(dict), {}
     for index, body in enumerate(bodies):
-        kind = body["kind"]
-        if kind in GRADUATIONS:
-            body = {**body, "apiVersion": body["apiVersion"].removesuffix("beta1")}
-        runs[GRADUATIONS.get(kind, version), kind == "CustomResourceDefinition"][index] = body
-    for (release, _), run in runs.items():
-        verdicts.update(zip(run, _validate(kfast, release, list(run.values()), crds, flags), strict=True))
+        runs[body["kind"] == "CustomResourceDefinition"][index] = body
+    for run in runs.values():
+        verdicts.update(zip(run, _validate(kfast, version, list(run.values()), crds, flags), strict=True))
     return [verdicts[index] for index in range(len(bodies))]
 
 

@@ -18,6 +18,15 @@ def test_validate_agrees_with_the_server_on_damaged_objects(plane, kfast_binary)
     run_tester("--kubeconfig", plane.kubeconfig, "--kfast", kfast_binary, "--count", "3000")
 
 
+def test_validate_agrees_with_the_server_when_the_newer_gates_are_on(kfast_binary):
+    run_tester("--kfast", kfast_binary, "--feature-gates", "all", "--count", "3000")
+
+
+def test_the_client_dry_run_agrees_with_the_server_on_updates(kfast_binary):
+    """On a server of its own, since the objects that it stores would act on other tests."""
+    run_tester("--kfast", kfast_binary, "--updates", "--count", "2000")
+
+
 def test_validate_agrees_with_the_server_on_random_schemas(plane, kfast_binary):
     arguments = ["--kubeconfig", plane.kubeconfig, "--kfast", kfast_binary, "--count", "150"]
     run_tester(*arguments, tester=TESTER.with_name("custom.py"))

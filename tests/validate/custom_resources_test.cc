@@ -47,7 +47,7 @@ TEST(CustomResources, AreHeldToEachKeyword) {
     std::string_view schema, good, bad, field = "spec";
   } cases[] = {
       {"{type: integer}", "2.0", "2.5"},
-      {"{type: integer, format: int32}", "9999999999", "1e19"},
+      {"{type: integer, format: int64}", "9999999999", "1e19"},
       {"{type: number}", "2", "'2'"},
       {"{type: boolean}", "null", "0"},
       {"{x-kubernetes-int-or-string: true}", "a", "true"},
@@ -97,6 +97,28 @@ TEST(CustomResources, AreHeldToEachKeyword) {
     Things things(schema);
     EXPECT_EQ(things.refused(Things::with_spec(good)), "") << schema << " on " << good;
     EXPECT_EQ(things.refused(Things::with_spec(bad)), field) << schema << " on " << bad;
+  }
+}
+
+TEST(CustomResources, KeepToTheRangeOfTheirFormatInNewerReleases) {
+  const struct {
+    std::string_view schema, value;
+    bool fits;
+  } cases[] = {
+      {"{type: integer, format: int32}", "-2147483648", true},
+      {"{type: integer, format: int32}", "2147483648", false},
+      {"{type: integer, format: int32, maximum: 4294967295}", "1", false},
+      {"{type: integer, format: uint32}", "4294967296", true},
+      {"{type: number, format: int32}", "4294967296", true},
+      {"{type: number, format: float}", "3.4e38", true},
+      {"{type: number, format: float}", "3.5e38", false},
+  };
+  for (const auto& [schema, value, fits] : cases) {
+    Things things(schema);
+    things.known.minor = 35;
+    EXPECT_EQ(things.refused(Things::with_spec(value)), "") << schema;
+    things.known.minor = 36;
+    EXPECT_EQ(things.refused(Things::with_spec(value)), fits ? "" : "spec") << schema << " " << value;
   }
 }
 
@@ -158,6 +180,10 @@ TEST(CustomResources, MayKeepWhatAStricterSchemaRefuses) {
   } cases[] = {
       {kPair, "{a: 9, b: 1}", "{a: 9, b: 2}", ""},
       {kPair, "{a: 9}", "{a: 8}", "spec.a"},
+      {"{type: object, additionalProperties: {type: integer}, not: {properties: {a: {maximum: 5}}}}",
+       "{a: 9, b: 1}", "{a: 9, b: 2}", ""},
+      {"{type: object, additionalProperties: {type: integer}, allOf: [{properties: {a: {maximum: 5}}}]}",
+       "{a: 9, b: 1}", "{a: 9, b: 2}", "spec.a"},
       {"{type: object, required: [a], properties: {b: {type: integer}}}", "{b: 1}", "{b: 2}", "spec.a"},
       {kListByKeys, "[{a: 1, c: 9}]", "[{a: 2}, {a: 1, c: 9}]", ""},
       {kListByKeys, "[{a: 1, c: 9}]", "[{a: 2, c: 9}]", "spec[0].c"},
@@ -250,6 +276,12 @@ TEST(CustomResources, AreJudgedByAPublishedSchemaToo) {
       "integer}}";
   EXPECT_EQ(refused(kFields, Things::with("spec: 1", "{name: a, labels: {a: null}}")), "");
   EXPECT_EQ(refused(kFields, Things::with("spec: a, other: 1")), "spec other");
+  // A default for these two is not published.
+  constexpr std::string_view kEmbedding =
+      "properties: {spec: {type: object, x-kubernetes-embedded-resource: true, required: [kind, "
+      "apiVersion]}}";
+  EXPECT_EQ(refused(kEmbedding, Things::with("spec: {kind: A}")), "");
+  EXPECT_EQ(refused(kEmbedding, Things::with("spec: {kind: '-'}")), "spec.kind");
   // What a server publishes for a CRD from before pruning.
   EXPECT_EQ(refused("", Things::with("spec: a, other: 1")), "");
 }

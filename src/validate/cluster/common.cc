@@ -11,6 +11,13 @@ bool is_identifier(std::string_view text) {
          std::ranges::all_of(text, [](char c) { return is_alphanumeric(c) || c == '_'; });
 }
 
+Value item_named(Value list, std::string_view name) {
+  for (const Value item : list.items()) {
+    if (item["name"].text() == name) return item;
+  }
+  return {};
+}
+
 void require_list_or_wildcard(const Field& list) {
   if (require(list) && list.size() > 1 && lists(list.value(), "*"))
     list.reject(Rule::forbidden_field, "may have nothing else beside '*'");

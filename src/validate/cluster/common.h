@@ -7,6 +7,9 @@ namespace kfast::rules::cluster {
 /// Letters, digits and `_`, with no digit first.
 bool is_identifier(std::string_view text);
 
+/// The item of a short list that has this `name`, if any.
+Value item_named(Value list, std::string_view name);
+
 /// A list that must have an item, and in which `*` must stand alone.
 void require_list_or_wildcard(const Field& list);
 

@@ -1,22 +1,20 @@
-// Dynamic resource allocation. Its shapes changed from version to version, so only v1 is judged.
+// How devices are asked for: DeviceClass, ResourceClaim and ResourceClaimTemplate.
 #include "base/text.h"
 #include "validate/cluster/common.h"
+#include "validate/cluster/device_parts.h"
 #include "validate/cluster/expressions.h"
 #include "validate/cluster/kinds.h"
 #include "validate/comparisons.h"
 #include "validate/metadata.h"
+#include "validate/resource_names.h"
+#include "value/json_writer.h"
 
 namespace kfast::rules::cluster {
 namespace {
 
-constexpr std::string_view kDevicesVersion = "resource.k8s.io/v1";
 constexpr std::size_t kMostDeviceEntries = 32;
 
-bool is_attribute_name(std::string_view text) {
-  const auto [domain, name] = cut(text, '/');
-  // The server does not look into a name with several slashes.
-  return contains(name, "/") || (is_driver_name(domain) && name.size() <= 32 && is_identifier(name));
-}
+bool is_attribute_name(std::string_view text) { return contains(text, "/") && is_device_property(text); }
 
 constexpr TextRule kAttributeName{is_attribute_name, "a domain, '/' and at most 32 letters, digits and '_'"};
 
@@ -33,27 +31,35 @@ void check_device_configs(const Field& configs) {
     const Field opaque = config["opaque"];
     if (!require(opaque)) continue;
     require_text(opaque["driver"], kDriverName);
-    if (!opaque["parameters"].value().is_map()) opaque["parameters"].reject("must be a map");
+    const Field parameters = opaque["parameters"];
+    if (!parameters.value().is_map()) parameters.reject("must be a map");
+    if (to_json(parameters.value()).size() > 10 << 10) parameters.reject("may take at most 10 KiB as JSON");
   }
 }
 
-void check_device_demand(const Field& demand, int minor) {
+void check_device_toleration(const Field& toleration, int minor) {
+  check_text(toleration["key"], kQualifiedName);
+  check_one_of(toleration["operator"], {"Equal", "Exists"});
+  check_device_effect(toleration["effect"], minor);
+  check_text(toleration["value"], kLabelValue);
+  if (toleration["operator"].text() == "Exists" && !toleration["value"].is_empty())
+    forbid(toleration["value"], "with the operator Exists");
+}
+
+void check_device_demand(const Field& demand, const Subject& claim) {
   require_text(demand["deviceClassName"], kDnsSubdomain);
-  check_device_selectors(demand["selectors"], minor);
+  check_device_selectors(demand["selectors"], claim.minor);
   check_one_of(demand["allocationMode"], {"ExactCount", "All"});
   check_at_least(demand["count"], 0);
   if (demand["allocationMode"].text() == "All" && demand["count"].integer() != 0) {
     forbid(demand["count"], "with the allocationMode All");
   }
-  for (const Field toleration : demand["tolerations"].items()) {
-    check_text(toleration["key"], kQualifiedName);
-    check_one_of(toleration["operator"], {"Equal", "Exists"});
-    check_one_of(toleration["effect"], {"NoSchedule", "NoExecute"});
-    check_text(toleration["value"], kLabelValue);
-    if (toleration["operator"].text() == "Exists" && !toleration["value"].is_empty()) {
-      forbid(toleration["value"], "with the operator Exists");
-    }
-  }
+  is_kept(demand["adminAccess"], claim, "DRAAdminAccess");
+  is_kept(demand["capacity"], claim, "DRAConsumableCapacity");
+  if (claim.minor >= kGatedTolerationsSince && !is_kept(demand["tolerations"], claim, "DRADeviceTaints"))
+    return;
+  for (const Field toleration : demand["tolerations"].items())
+    check_device_toleration(toleration, claim.minor);
 }
 
 void check_named_requests(const Field& requests, std::size_t most) {
@@ -62,41 +68,39 @@ void check_named_requests(const Field& requests, std::size_t most) {
   for (const Field request : requests.items()) require_text(request["name"], kDnsLabel);
 }
 
-Value named(Value list, std::string_view name) {
-  for (const Value item : list.items()) {
-    if (item["name"].text() == name) return item;
-  }
-  return {};
-}
-
 void check_request_references(const Field& references, Value requests) {
   if (!check_most_items(references, kMostDeviceEntries)) return;
   check_unique(references);
   for (const Field reference : references.items()) {
     const auto [name, alternative] = cut(reference.text(), '/');
-    const Value request = named(requests, name);
-    if (!(contains(reference.text(), "/") ? named(request["firstAvailable"], alternative) : request)
+    const Value request = item_named(requests, name);
+    if (!(contains(reference.text(), "/") ? item_named(request["firstAvailable"], alternative) : request)
              .exists()) {
       reference.reject("names no request of this claim");
     }
   }
 }
 
-void check_device_claim(const Field& devices, int minor) {
+void check_device_claim(const Field& devices, const Subject& claim) {
+  // An update may change nothing here, and what is stored may stem from a more lenient server.
+  if (claim.old.exists()) return;
   const Field requests = devices["requests"];
   check_named_requests(requests, kMostDeviceEntries);
   for (const Field request : requests.items()) {
     const Field alternatives = request["firstAvailable"];
-    if (request["exactly"].is_set() != alternatives.is_empty())
+    const bool has_alternatives =
+        !alternatives.is_empty() && is_kept(alternatives, claim, "DRAPrioritizedList");
+    if (request["exactly"].is_set() == has_alternatives)
       request.reject(Rule::required_field, "needs either exactly or firstAvailable");
-    if (request["exactly"].is_set()) check_device_demand(request["exactly"], minor);
+    if (request["exactly"].is_set()) check_device_demand(request["exactly"], claim);
+    if (!has_alternatives) continue;
     check_named_requests(alternatives, 8);
-    for (const Field alternative : alternatives.items()) check_device_demand(alternative, minor);
+    for (const Field alternative : alternatives.items()) check_device_demand(alternative, claim);
   }
   check_most_items(devices["constraints"], kMostDeviceEntries);
   for (const Field constraint : devices["constraints"].items()) {
-    const bool wants_distinct =
-        !constraint["matchAttribute"].is_set() && constraint["distinctAttribute"].is_set();
+    const bool wants_distinct = is_kept(constraint["distinctAttribute"], claim, "DRAConsumableCapacity") &&
+                                !constraint["matchAttribute"].is_set();
     require_text(constraint[wants_distinct ? "distinctAttribute" : "matchAttribute"], kAttributeName);
     check_request_references(constraint["requests"], requests.value());
   }
@@ -111,10 +115,14 @@ void check_device_class(const Subject& device_class) {
   if (device_class.api_version != kDevicesVersion) return;
   check_device_selectors(device_class.object["spec"]["selectors"], device_class.minor);
   check_device_configs(device_class.object["spec"]["config"]);
+  const Field name = device_class.object["spec"]["extendedResourceName"];
+  if (device_class.old["spec"]["extendedResourceName"].is_set() ||
+      is_kept(name, device_class, "DRAExtendedResource"))
+    check_text_if_set(name, {is_extended_resource, "a name such as example.com/gpu, outside kubernetes.io"});
 }
 
 void check_resource_claim(const Subject& claim) {
-  if (claim.api_version == kDevicesVersion) check_device_claim(claim.object["spec"]["devices"], claim.minor);
+  if (claim.api_version == kDevicesVersion) check_device_claim(claim.object["spec"]["devices"], claim);
 }
 
 void check_resource_claim_template(const Subject& claim_template) {
@@ -127,7 +135,7 @@ void check_resource_claim_template(const Subject& claim_template) {
       forbid(field, "in a template, which may have only labels and annotations");
     }
   }
-  check_device_claim(spec["spec"]["devices"], claim_template.minor);
+  check_device_claim(spec["spec"]["devices"], claim_template);
 }
 
 }  // namespace kfast::rules::cluster

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "cel/patch_types.h"
 #include "validate/cluster/device_type.h"
 #include "validate/comparisons.h"
 #include "validate/cost_limit.h"
@@ -110,7 +111,8 @@ void check_device_expression(const Field& expression, int minor) {
 ExpressionScope::ExpressionScope(const Subject& subject, bool has_params)
     : minor_(subject.old.exists() ? INT32_MAX : std::max(subject.minor, 32)), has_params_(has_params) {}
 
-std::optional<cel::Program> ExpressionScope::compile(const Field& expression, bool has_authorizer) const {
+std::optional<cel::Program> ExpressionScope::compile(const Field& expression, bool has_authorizer,
+                                                     bool has_patch_types) const {
   // The interpreter lacks the authorizer's functions.
   if (has_authorizer && contains(expression.text(), "authorizer")) {
     check_expression_syntax(expression);
@@ -121,7 +123,8 @@ std::optional<cel::Program> ExpressionScope::compile(const Field& expression, bo
       {"object"}, {"oldObject"}, {"request", kTypes.request}, {"namespaceObject", kTypes.namespace_object}};
   if (has_params_) variables.push_back({"params"});
   if (!variables_.properties.empty()) variables.push_back({"variables", &variables_});
-  return compile_or_reject(expression, {.variables = variables, .minor_version = minor_});
+  return compile_or_reject(
+      expression, {.variables = variables, .minor_version = minor_, .has_patch_types = has_patch_types});
 }
 
 // A variable keeps its type only as far as that is made of simple values, lists and maps.
@@ -167,6 +170,18 @@ void ExpressionScope::check_message(const Field& expression) const {
 
 void ExpressionScope::check_audit_value(const Field& expression) const {
   check_result(expression, true, {Kind::string, Kind::null});
+}
+
+void ExpressionScope::check_patch(const Field& expression, bool is_json_patch) const {
+  const std::optional<cel::Program> program = compile(expression, true, true);
+  if (!program) return;
+  const cel::Type& result = program->result_type();
+  const bool fits = is_json_patch ? result.kind == Kind::list && result.element->name == cel::kJsonPatchType
+                                  : result.name == cel::kObjectType;
+  if (!fits) {
+    expression.reject(Rule::invalid_expression, "gives {}, not {}", to_string(result),
+                      is_json_patch ? "list(JSONPatch)" : "Object");
+  }
 }
 
 void check_match_conditions(const Field& conditions, const ExpressionScope& scope) {

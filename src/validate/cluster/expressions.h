@@ -22,10 +22,13 @@ class ExpressionScope {
   void check_condition(const Field& expression) const;
   void check_message(const Field& expression) const;
   void check_audit_value(const Field& expression) const;
+  /// A list of `JSONPatch`, or else an `Object`.
+  void check_patch(const Field& expression, bool is_json_patch) const;
 
  private:
   /// Nothing if the expression is faulty or its type is not known for sure.
-  [[nodiscard]] std::optional<cel::Program> compile(const Field& expression, bool has_authorizer) const;
+  [[nodiscard]] std::optional<cel::Program> compile(const Field& expression, bool has_authorizer,
+                                                    bool has_patch_types = false) const;
   void check_result(const Field& expression, bool has_authorizer,
                     std::initializer_list<cel::Kind> kinds) const;
   const cel::Type* as_variable(const cel::Type& type);

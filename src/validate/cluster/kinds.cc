@@ -4,6 +4,7 @@ namespace kfast::rules::cluster {
 
 std::span<const KindRules> kinds() {
   constexpr std::string_view kAdmission = "admissionregistration.k8s.io";
+  constexpr std::string_view kCertificates = "certificates.k8s.io";
   constexpr std::string_view kDevices = "resource.k8s.io";
   constexpr std::string_view kFlowControl = "flowcontrol.apiserver.k8s.io";
   constexpr std::string_view kStorage = "storage.k8s.io";
@@ -11,7 +12,7 @@ std::span<const KindRules> kinds() {
       {"scheduling.k8s.io", "PriorityClass", kDnsSubdomain, check_priority_class,
        check_priority_class_update},
       {"node.k8s.io", "RuntimeClass", kDnsSubdomain, check_runtime_class, check_runtime_class_update},
-      {"", "Node", kDnsSubdomain, check_node},
+      {"", "Node", kDnsSubdomain, check_node, check_node_update},
 
       {kStorage, "StorageClass", kDnsSubdomain, check_storage_class, check_storage_class_update},
       {kStorage, "VolumeAttributesClass", kDnsSubdomain, check_attributes_class,
@@ -20,13 +21,22 @@ std::span<const KindRules> kinds() {
       {kStorage, "CSIStorageCapacity", kDnsSubdomain, check_storage_capacity, check_storage_capacity_update},
 
       {kDevices, "DeviceClass", kDnsSubdomain, check_device_class},
-      {kDevices, "ResourceClaim", kDnsSubdomain, check_resource_claim},
-      {kDevices, "ResourceClaimTemplate", kDnsSubdomain, check_resource_claim_template},
+      {kDevices, "ResourceClaim", kDnsSubdomain, check_resource_claim, check_resource_claim_update},
+      {kDevices, "ResourceClaimTemplate", kDnsSubdomain, check_resource_claim_template,
+       check_resource_claim_update},
+      {kDevices, "ResourceSlice", kDnsSubdomain, check_resource_slice, check_resource_slice_update},
+      {kDevices, "DeviceTaintRule", kDnsSubdomain, check_device_taint_rule},
 
       {kAdmission, "MutatingWebhookConfiguration", kDnsSubdomain, check_webhooks},
       {kAdmission, "ValidatingWebhookConfiguration", kDnsSubdomain, check_webhooks},
       {kAdmission, "ValidatingAdmissionPolicy", kDnsSubdomain, check_admission_policy},
       {kAdmission, "ValidatingAdmissionPolicyBinding", kDnsSubdomain, check_policy_binding},
+      {kAdmission, "MutatingAdmissionPolicy", kDnsSubdomain, check_mutating_policy},
+      {kAdmission, "MutatingAdmissionPolicyBinding", kDnsSubdomain, check_mutating_binding},
+
+      {kCertificates, "CertificateSigningRequest", kPathSegment, check_signing_request},
+      {kCertificates, "ClusterTrustBundle", kPathSegment, check_trust_bundle, check_trust_bundle_update},
+      {kCertificates, "PodCertificateRequest", kDnsSubdomain},
 
       {"apiregistration.k8s.io", "APIService", kPathSegment, check_api_service},
       {kFlowControl, "FlowSchema", kDnsSubdomain, check_flow_schema},
@@ -35,10 +45,10 @@ std::span<const KindRules> kinds() {
       {"coordination.k8s.io", "Lease", kDnsSubdomain, check_lease},
       {"", "Event", kPathSegment},
       {"events.k8s.io", "Event", kDnsSubdomain, check_event},
-      {"certificates.k8s.io", "CertificateSigningRequest", kPathSegment, check_signing_request},
-      {kStorage, "CSINode", kDnsSubdomain, check_csi_node},
-      {kStorage, "VolumeAttachment", kDnsSubdomain, check_volume_attachment},
-      {kDevices, "ResourceSlice", kDnsSubdomain, check_resource_slice},
+      {kStorage, "CSINode", kDnsSubdomain, check_csi_node, check_csi_node_update},
+      {kStorage, "VolumeAttachment", kDnsSubdomain, check_volume_attachment, check_volume_attachment_update},
+      {"storagemigration.k8s.io", "StorageVersionMigration", kDnsSubdomain, check_version_migration,
+       check_version_migration_update},
   };
   return kKinds;
 }

@@ -1,8 +1,11 @@
 // Kinds that controllers write far more often than people. These rules are the plainest of the server's.
 #include "base/text.h"
+#include "validate/changes.h"
 #include "validate/cluster/common.h"
 #include "validate/cluster/kinds.h"
 #include "validate/comparisons.h"
+#include "validate/features.h"
+#include "validate/members.h"
 
 namespace kfast::rules::cluster {
 
@@ -30,26 +33,28 @@ void check_event(const Subject& event) {
   if (series.is_set()) require(series["lastObservedTime"]);
 }
 
-void check_signing_request(const Subject& request) {
-  // An update cannot reach the spec.
-  if (request.old.exists()) return;
-  const Field spec = request.object["spec"];
-  require(spec["request"]);
-  const auto [domain, path] = cut(spec["signerName"].text(), '/');
-  if (require(spec["signerName"]) && (!contains(domain, ".") || path.empty() || contains(path, "/"))) {
-    spec["signerName"].reject("must be a domain and a name, such as example.com/signer");
-  }
-  require(spec["usages"]);
-  check_unique(spec["usages"]);
-  check_at_least(spec["expirationSeconds"], 600);
-}
-
 void check_csi_node(const Subject& node) {
   const Field drivers = node.object["spec"]["drivers"];
   check_unique(drivers, "name");
   for (const Field driver : drivers.items()) {
     require_text(driver["name"], kDriverName);
-    require(driver["nodeID"]);
+    if (require(driver["nodeID"])) check_most_bytes(driver["nodeID"], 256);
+    check_at_least(driver["allocatable"]["count"], 0);
+    check_unique(driver["topologyKeys"]);
+    for (const Field key : driver["topologyKeys"].items()) require_text(key, kQualifiedName);
+  }
+}
+
+void check_csi_node_update(const Subject& node) {
+  const ItemIndex old_drivers(node.old["spec"]["drivers"]);
+  for (const Field driver : node.object["spec"]["drivers"].items()) {
+    const Value old = old_drivers.find(driver["name"].text());
+    if (!old.exists()) continue;
+    for (const std::string_view key : {"nodeID", "topologyKeys"}) check_unchanged(driver[key], old[key]);
+    if (!has(node, "MutableCSINodeAllocatableCount") &&
+        driver["allocatable"]["count"].integer(-1) != old["allocatable"]["count"].integer(-1)) {
+      reject_change(driver["allocatable"]["count"]);
+    }
   }
 }
 
@@ -63,14 +68,16 @@ void check_volume_attachment(const Subject& attachment) {
   }
 }
 
-void check_resource_slice(const Subject& slice) {
-  const Field spec = slice.object["spec"];
-  require_text(spec["driver"], kDriverName);
-  require(spec["pool"]["name"]);
-  if (require(spec["pool"]["resourceSliceCount"])) check_at_least(spec["pool"]["resourceSliceCount"], 1);
-  check_text(spec["nodeName"], kDnsSubdomain);
-  check_unique(spec["devices"], "name");
-  for (const Field device : spec["devices"].items()) require_text(device["name"], kDnsLabel);
+void check_volume_attachment_update(const Subject& attachment) {
+  Changes(attachment).check_members(versions_of(attachment)["spec"]);
+}
+
+void check_version_migration(const Subject& migration) {
+  require(migration.object["spec"]["resource"]["resource"]);
+}
+
+void check_version_migration_update(const Subject& migration) {
+  check_unchanged(migration.object["spec"]["resource"], migration.old["spec"]["resource"]);
 }
 
 }  // namespace kfast::rules::cluster

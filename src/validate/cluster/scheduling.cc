@@ -15,6 +15,12 @@ std::int64_t system_priority(std::string_view name) {
                                              : 0;
 }
 
+// If a Node's two fields disagree, the server goes by podCIDR alone.
+bool has_list_of_ranges(const Field& spec) {
+  const Field ranges = spec["podCIDRs"];
+  return !ranges.is_empty() && spec["podCIDR"].text_or(ranges.at(0).text()) == ranges.at(0).text();
+}
+
 }  // namespace
 
 void check_priority_class(const Subject& priority) {
@@ -63,12 +69,23 @@ void check_node(const Subject& node) {
   check_unique(spec["taints"], "key and effect", [](Value taint) {
     return std::optional(Identity{{taint["key"].text(), taint["effect"].text()}});
   });
-  check_text(spec["podCIDR"], kIpRange);
-  // If the two fields disagree, the server goes by the older one alone.
-  const Field ranges = spec["podCIDRs"];
-  if (ranges.is_empty() || spec["podCIDR"].text_or(ranges.at(0).text()) != ranges.at(0).text()) return;
-  for (const Field range : ranges.items()) require_text(range, kIpRange);
-  check_one_per_family(ranges);
+  if (!has_list_of_ranges(spec)) {
+    if (!spec["podCIDR"].is_empty()) check_ip_range(spec["podCIDR"], spec["podCIDR"].text(), node);
+    return;
+  }
+  for (const Field range : spec["podCIDRs"].items()) check_ip_range(range, range.text(), node);
+  check_one_per_family(spec["podCIDRs"]);
+}
+
+void check_node_update(const Subject& node) {
+  const Field spec = node.object["spec"];
+  const Value old = node.old["spec"];
+  check_unchanged(spec["externalID"], old["externalID"]);
+  if (!old["providerID"].text().empty()) check_unchanged(spec["providerID"], old["providerID"]);
+  if (old["podCIDRs"].size() == 0) return;
+  if (has_list_of_ranges(spec)) return check_unchanged(spec["podCIDRs"], old["podCIDRs"]);
+  check_unchanged(spec["podCIDR"], old["podCIDR"]);
+  if (old["podCIDRs"].size() > 1) reject_change(spec["podCIDRs"]);
 }
 
 }  // namespace kfast::rules::cluster

@@ -3,6 +3,7 @@
 #include "validate/cluster/common.h"
 #include "validate/cluster/kinds.h"
 #include "validate/comparisons.h"
+#include "validate/features.h"
 #include "validate/metadata.h"
 
 namespace kfast::rules::cluster {
@@ -95,6 +96,16 @@ void check_csi_driver(const Subject& driver) {
   for (const Field request : spec["tokenRequests"].items()) {
     check_range(request["expirationSeconds"], 600, std::int64_t{1} << 32);
   }
+  const auto is_kept_here = [&](std::string_view key, Gate gate) {
+    return driver.old["spec"][key].is_set() ? spec[key].is_set() : is_kept(spec[key], driver, gate);
+  };
+  if (is_kept_here("nodeAllocatableUpdatePeriodSeconds", "MutableCSINodeAllocatableCount"))
+    check_at_least(spec["nodeAllocatableUpdatePeriodSeconds"], 10);
+  if (is_kept_here("serviceAccountTokenInSecrets", "CSIServiceAccountTokenSecrets") &&
+      spec["tokenRequests"].is_empty()) {
+    forbid(spec["serviceAccountTokenInSecrets"], "without tokenRequests");
+  }
+  is_kept_here("preventPodSchedulingIfMissing", "VolumeLimitScaling");
 }
 
 void check_csi_driver_update(const Subject& driver) {

@@ -22,7 +22,7 @@ bool relay_first_error(Problems& problems, const Field& field, std::string_view 
 
 class DefaultsCheck {
  public:
-  explicit DefaultsCheck(const Schema& object_meta) : object_meta_(object_meta) {}
+  DefaultsCheck(const Schema& object_meta, int minor) : object_meta_(object_meta), minor_(minor) {}
 
   // The server does not look under `additionalProperties`.
   void visit(const Field& schema, const Schema& compiled, bool is_root = false) {
@@ -54,7 +54,7 @@ class DefaultsCheck {
     } else if (custom::check_decoding(field, shape, object_meta_, Severity::warning)) {
       custom::check_embedded_resources(field, compiled, is_resource);
     }
-    if (field.errors_so_far() == errors) custom::check_keywords_of_default(field, compiled);
+    if (field.errors_so_far() == errors) custom::check_keywords_of_default(field, compiled, minor_);
     if (field.errors_so_far() == errors && has_cel_rules(schema.value())) check_against_cel(schema);
   }
 
@@ -85,14 +85,15 @@ class DefaultsCheck {
   }
 
   const Schema& object_meta_;
+  int minor_;
   Arena arena_;
   std::vector<Step> way_from_resource_;  // Empty outside `apiVersion`, `kind` and `metadata`.
 };
 
 }  // namespace
 
-void check_defaults(const Field& root, const Schema& compiled, const Schema& object_meta) {
-  DefaultsCheck(object_meta).visit(root, compiled, true);
+void check_defaults(const Field& root, const Schema& compiled, const Schema& object_meta, int minor) {
+  DefaultsCheck(object_meta, minor).visit(root, compiled, true);
 }
 
 }  // namespace kfast::rules::crd

@@ -60,7 +60,7 @@ bool check_schema(const Field& root, const Subject& crd) {
   SchemaCompiler compiler;
   const Schema& compiled = *compiler.compile(root.value());
   check_structure(root, compiled);
-  if (root.errors_so_far() == errors) check_defaults(root, compiled, *object_meta);
+  if (root.errors_so_far() == errors) check_defaults(root, compiled, *object_meta, crd.minor);
   return root.errors_so_far() == errors;
 }
 

@@ -20,7 +20,7 @@ bool check_keyword_types(const Field& schema, const Schema& props);
 void check_structure(const Field& root, const Schema& compiled);
 
 /// The third: each default must fit the schema that it stands in.
-void check_defaults(const Field& root, const Schema& compiled, const Schema& object_meta);
+void check_defaults(const Field& root, const Schema& compiled, const Schema& object_meta, int minor);
 
 /// The `x-kubernetes-` keywords for lists and maps in one schema.
 void check_collection_keywords(const Field& schema);

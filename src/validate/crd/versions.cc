@@ -5,6 +5,7 @@
 #include "validate/crd/kinds.h"
 #include "validate/crd/schemas.h"
 #include "validate/custom/cel_schema.h"
+#include "validate/features.h"
 
 namespace kfast::rules::crd {
 namespace {
@@ -112,8 +113,7 @@ void check_versions(const Subject& crd) {
     check_status_switch(version["subresources"]["status"]);
     check_scale_paths(version["subresources"]["scale"]);
     for (const Field column : version["additionalPrinterColumns"].items()) check_printer_column(column);
-    // Before 1.31 the server drops them.
-    if (crd.minor >= 31)
+    if (is_kept(version["selectableFields"], crd, "CustomResourceFieldSelectors"))
       check_selectable_fields(version["selectableFields"], version.value()["schema"]["openAPIV3Schema"]);
     if (checks_schemas) check_version_schema(version, crd);
   }

@@ -59,7 +59,22 @@ void check_if_embedded(const Field& field, const Schema& schema) {
   if (schema.is_embedded_resource) check_resource_keys(field);
 }
 
+void check_if_embedded_as_published(const Field& field, const Schema& schema) {
+  if (!schema.is_embedded_resource || !field.value().is_map()) return;
+  for (const std::string_view key : {"apiVersion", "kind", "metadata"}) {
+    if (key == "metadata" || field[key].is_set()) {
+      check_embedded_field(key, field[key]);
+    } else {
+      field[key].report(Severity::warning, Rule::required_field, "is required, unless the CRD has a default");
+    }
+  }
+}
+
 }  // namespace
+
+void check_published_embeddings(const Field& field, const Schema& schema) {
+  visit_containers(field, schema, check_if_embedded_as_published);
+}
 
 void check_list_types(const Field& field, const Schema& schema) {
   visit_containers(field, schema, check_unique_items);

@@ -61,6 +61,7 @@ bool is_choice(Value value, Value choice) {
 class KeywordCheck {
  public:
   struct Mode {
+    int minor = 0;
     bool is_default = false;
     bool is_silent = false;
   };
@@ -82,7 +83,8 @@ class KeywordCheck {
     const Value value = field.value();
     if (!check_type(field, schema)) return;
     if (value.is_string() && !schema.format.empty()) check_format(field, schema.format);
-    if (schema.constraints != nullptr) check_constraints(field, schema, earlier);
+    if (value.is_number() && !schema.format.empty()) check_number_format(field, schema);
+    if (schema.constraints != nullptr) check_constraints(field, schema);
     if (value.is_map()) check_members(field, schema, earlier);
     if (!value.is_list()) return;
     const EarlierList earlier_items(earlier);
@@ -118,6 +120,12 @@ class KeywordCheck {
     }
   }
 
+  void check_number_format(const Field& field, const Schema& schema) {
+    if (mode_.minor < kNumberFormatsSince) return;
+    const std::string fault = beyond_format(field.value(), schema);
+    if (!fault.empty() && fails(Fit::flawed)) field.reject("{}", fault);
+  }
+
   void check_members(const Field& map, const Schema& schema, const Earlier& earlier) {
     const bool forbids_others = schema.constraints != nullptr && schema.constraints->forbids_other_keys;
     for (const auto [key, field] : map.entries()) {
@@ -127,12 +135,14 @@ class KeywordCheck {
       check_child(field, child, earlier.member(key));
     }
     for (const std::string_view name : schema.required) {
-      if (!map.value()[name].exists() && fails(Fit::misshapen))
+      if (map.value()[name].exists() || !fails(Fit::misshapen)) continue;
+      // check_embedded_resources answers for these.
+      if (!schema.is_embedded_resource || !is_one_of(name, {"apiVersion", "kind"}))
         map[name].reject(Rule::required_field, "is required");
     }
   }
 
-  void check_constraints(const Field& field, const Schema& schema, const Earlier& earlier) {
+  void check_constraints(const Field& field, const Schema& schema) {
     const Constraints& constraints = *schema.constraints;
     const Value value = field.value();
     if (!constraints.choices.empty()) check_choices(field, constraints.choices);
@@ -144,7 +154,7 @@ class KeywordCheck {
       const std::string demand = unmet_demand(value, constraints);
       if (!demand.empty() && fails(Fit::flawed)) field.reject("{} must be {}", shown(value), demand);
     }
-    check_combinations(field, constraints, earlier);
+    check_combinations(field, constraints);
   }
 
   void check_choices(const Field& field, std::span<const Value> choices) {
@@ -189,11 +199,12 @@ class KeywordCheck {
       field.reject("has {}, and may have at most {}", counted(size, noun), range.most);
   }
 
-  void check_combinations(const Field& field, const Constraints& constraints, const Earlier& earlier) {
+  // Within these, a value that an update keeps is judged like any other.
+  void check_combinations(const Field& field, const Constraints& constraints) {
     for (const Schema* part : constraints.all_of) {
-      if (authored(part) != nullptr) check_value(field, *part, earlier);
+      if (authored(part) != nullptr) check_value(field, *part, {});
     }
-    const auto fits = [&](const Schema* branch) { return fits_branch(field, branch, earlier); };
+    const auto fits = [&](const Schema* branch) { return fits_branch(field, branch); };
     if (!constraints.any_of.empty() && std::ranges::none_of(constraints.any_of, fits))
       reject_all(field, constraints.any_of);
     // Where fitting is a fault, a branch that could not be checked in full must not count.
@@ -216,9 +227,9 @@ class KeywordCheck {
     }
   }
 
-  bool fits_branch(const Field& field, const Schema* branch, const Earlier& earlier) {
-    KeywordCheck trial({.is_default = mode_.is_default, .is_silent = true});
-    if (authored(branch) != nullptr) trial.check_value(field, *branch, earlier);
+  bool fits_branch(const Field& field, const Schema* branch) {
+    KeywordCheck trial({.minor = mode_.minor, .is_default = mode_.is_default, .is_silent = true});
+    if (authored(branch) != nullptr) trial.check_value(field, *branch, {});
     doubts_ += authored(branch) == nullptr ? 1 : trial.doubts_;
     return trial.fit_ == Fit::fits;
   }
@@ -261,14 +272,14 @@ class KeywordCheck {
 
 }  // namespace
 
-Fit check_keywords(const Field& field, const Schema& schema, const Earlier& earlier) {
+Fit check_keywords(const Field& field, const Schema& schema, int minor, const Earlier& earlier) {
   // An update that changes nothing is never sent.
   if (earlier.value == field.value()) return Fit::fits;
-  return KeywordCheck({}).run(field, schema, earlier);
+  return KeywordCheck({.minor = minor}).run(field, schema, earlier);
 }
 
-Fit check_keywords_of_default(const Field& field, const Schema& schema) {
-  return KeywordCheck({.is_default = true}).run(field, schema, {});
+Fit check_keywords_of_default(const Field& field, const Schema& schema, int minor) {
+  return KeywordCheck({.minor = minor, .is_default = true}).run(field, schema, {});
 }
 
 }  // namespace kfast::custom

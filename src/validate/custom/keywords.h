@@ -14,9 +14,9 @@ enum class Fit : std::uint8_t {
 };
 
 /// Holds a value, which has its defaults, to every OpenAPI keyword in its schema.
-Fit check_keywords(const Field& field, const Schema& schema, const Earlier& earlier = {});
+Fit check_keywords(const Field& field, const Schema& schema, int minor, const Earlier& earlier = {});
 
 /// The same for a `default` in a CRD, with which the server is less strict about types.
-Fit check_keywords_of_default(const Field& field, const Schema& schema);
+Fit check_keywords_of_default(const Field& field, const Schema& schema, int minor);
 
 }  // namespace kfast::custom

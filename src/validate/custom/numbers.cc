@@ -39,7 +39,29 @@ std::string demand_with(std::string_view words, double operand, Value number) {
                      truncated(operand).value_or(0));
 }
 
+bool fits_format(double number, const Schema& schema) {
+  constexpr double kBeyondFloats = 0x1.ffffffp127;
+  if (schema.type == Schema::Type::number)
+    return schema.format != "float" || std::abs(number) < kBeyondFloats;
+  return schema.type != Schema::Type::integer || schema.format != "int32" ||
+         (number >= INT32_MIN && number <= INT32_MAX && std::trunc(number) == number);
+}
+
 }  // namespace
+
+std::string beyond_format(Value number, const Schema& schema) {
+  if (!fits_format(number.number(), schema))
+    return fmt::format("{} is beyond the format {}", to_json(number), schema.format);
+  if (schema.constraints == nullptr) return {};
+  const Constraints& limits = *schema.constraints;
+  for (const std::optional<double> limit : {limits.minimum, limits.maximum, limits.multiple_of}) {
+    if (limit && !fits_format(*limit, schema)) {
+      return fmt::format("takes no value, since the schema's limit {} is beyond its format {}",
+                         format_real(*limit), schema.format);
+    }
+  }
+  return {};
+}
 
 bool is_nearly_whole(double number) {
   constexpr double kLargestExact = 0x1p53 - 1;

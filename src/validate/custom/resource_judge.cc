@@ -78,9 +78,10 @@ bool check_as_written(const Field& object, const Stored& stored, Value live, con
 void check_as_stored(const Field& object, const Stored& stored, Value old, const KindSchema& schema,
                      int minor) {
   const Schema& root = *schema.root;
-  const Fit fit = check_keywords(object, root, {old, &root});
+  const Fit fit = check_keywords(object, root, minor, {old, &root});
   if (fit == Fit::fits) check_scale(object, schema.crd_version["subresources"]["scale"]);
-  if (stored.embeds_resources) check_embedded_resources(object, root);
+  if (stored.embeds_resources && schema.crd_version.exists()) check_embedded_resources(object, root);
+  if (stored.embeds_resources && !schema.crd_version.exists()) check_published_embeddings(object, root);
   // An object that has repeats already may keep them, and gain more.
   if (!old.exists() || !has_repeated_items(old, root)) check_list_types(object, root);
   if (fit != Fit::misshapen) cel_rules_of(schema).check(object, old, minor);

@@ -34,6 +34,7 @@ void check_service_cidr_update(const Subject& ranges) {
 
 void check_ip_address(const Subject& address) {
   require_text(address.object["metadata"]["name"], kCanonicalIp);
+  check_text(address.object["metadata"]["generateName"], kCanonicalIp);
   const Field parent = address.object["spec"]["parentRef"];
   if (!require(parent)) return;
   check_text(parent["group"], kDnsSubdomain);

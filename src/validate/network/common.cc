@@ -26,13 +26,11 @@ void check_served_port(const Field& port, bool is_alone) {
   check_text_if_set(port["appProtocol"], kQualifiedName);
 }
 
-void check_routable_ip(const Field& field) {
+void check_routable_ip(const Field& field, const Subject& owner) {
+  if (!check_ip(field, field.text(), owner)) return;
   const std::optional<IpAddress> address = parse_lenient_ip(field.text());
-  if (!address) {
-    check_text(field, field.text(), kIpAddress);
-  } else if (const std::string_view use = special_use(*address); !use.empty()) {
+  if (const std::string_view use = address ? special_use(*address) : ""; !use.empty())
     field.reject("may not be {} address", use);
-  }
 }
 
 bool is_canonical_ip(std::string_view text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "validate/addresses.h"
+#include "validate/rules.h"
 
 namespace kfast::rules::network {
 
@@ -10,7 +11,7 @@ void check_protocol(const Field& protocol);
 void check_served_port(const Field& port, bool is_alone);
 
 /// An address that another machine could send traffic to.
-void check_routable_ip(const Field& field);
+void check_routable_ip(const Field& field, const Subject& owner);
 
 /// An address with one spelling only: no leading zeros, lower case, the longest run of zeros left out.
 bool is_canonical_ip(std::string_view text);

@@ -1,6 +1,7 @@
 #include "base/pieces.h"
 #include "base/text.h"
 #include "validate/comparisons.h"
+#include "validate/features.h"
 #include "validate/network/common.h"
 #include "validate/network/kinds.h"
 
@@ -17,17 +18,17 @@ bool is_full_domain_name(std::string_view text) {
 
 constexpr TextRule kFullDomainName{is_full_domain_name, "a lower-case domain name with at least two labels"};
 
-void check_slice_address(const Field& field, std::string_view type, int minor) {
+void check_slice_address(const Field& field, std::string_view type, const Subject& slice) {
   if (type == "FQDN") {
     check_text(field, field.text(), kFullDomainName);
     return;
   }
-  check_routable_ip(field);
+  check_routable_ip(field, slice);
   const std::optional<IpAddress> address = parse_lenient_ip(field.text());
   if (!address) return;
   if (address->is_v6 != (type == "IPv6")) {
     field.reject("must be an {} address, as addressType says", type);
-  } else if (address->is_v6 && minor >= 33) {
+  } else if (address->is_v6 && slice.minor >= 33) {
     check_text(field, kCanonicalIp);
   }
 }
@@ -38,14 +39,19 @@ void check_hints(const Field& hints, const TextRule& name_rule) {
   for (const Field hint : hints.items()) check_text(hint["name"], hint["name"].text(), name_rule);
 }
 
-void check_slice_endpoint(const Field& endpoint, std::string_view type, int minor) {
+void check_slice_endpoint(const Field& endpoint, std::string_view type, const Subject& slice) {
   require(endpoint["addresses"]);
   check_most_items(endpoint["addresses"], 100);
-  for (const Field address : endpoint["addresses"].items()) check_slice_address(address, type, minor);
+  for (const Field address : endpoint["addresses"].items()) check_slice_address(address, type, slice);
   check_text_if_set(endpoint["hostname"], kDnsLabel);
   check_text_if_set(endpoint["nodeName"], kDnsSubdomain);
   check_hints(endpoint["hints"]["forZones"], kLabelValue);
-  if (minor >= 34) check_hints(endpoint["hints"]["forNodes"], kDnsSubdomain);
+  const Field nodes = endpoint["hints"]["forNodes"];
+  const auto has_nodes = [](Value old) { return old["hints"]["forNodes"].is_set(); };
+  if (nodes.is_set() && (std::ranges::any_of(slice.old["endpoints"].items(), has_nodes) ||
+                         is_kept(nodes, slice, "PreferSameTrafficDistribution"))) {
+    check_hints(nodes, kDnsSubdomain);
+  }
 }
 
 }  // namespace
@@ -57,7 +63,7 @@ void check_endpoints(const Subject& endpoints) {
     }
     for (const std::string_view key : {"addresses", "notReadyAddresses"}) {
       for (const Field address : subset[key].items()) {
-        check_routable_ip(address["ip"]);
+        check_routable_ip(address["ip"], endpoints);
         check_text(address["hostname"], kDnsLabel);
         check_text_if_set(address["nodeName"], kDnsSubdomain);
       }
@@ -73,7 +79,7 @@ void check_endpoint_slice(const Subject& slice) {
   // Endpoints that an update leaves alone may stem from a more lenient server.
   const bool are_new = endpoints.value() != slice.old["endpoints"];
   if (require(type) && check_one_of(type, {"IPv4", "IPv6", "FQDN"}) && are_new) {
-    for (const Field endpoint : endpoints.items()) check_slice_endpoint(endpoint, type.text(), slice.minor);
+    for (const Field endpoint : endpoints.items()) check_slice_endpoint(endpoint, type.text(), slice);
   }
   const Field ports = slice.object["ports"];
   check_most_items(ports, 20000);

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "validate/comparisons.h"
+#include "validate/features.h"
 #include "validate/network/common.h"
 #include "validate/network/kinds.h"
 
@@ -22,12 +23,26 @@ void check_typed_reference(const Field& reference) {
   require_text(reference["name"], kPathSegment);
 }
 
-void check_backend(const Field& backend) {
+bool names_service_by_digit(Value backend) {
+  const std::string_view name = backend["service"]["name"].text();
+  return !name.empty() && is_digit(name[0]);
+}
+
+bool has_relaxed_service_name(Value spec) {
+  for (const Value rule : spec["rules"].items()) {
+    for (const Value path : rule["http"]["paths"].items()) {
+      if (names_service_by_digit(path["backend"])) return true;
+    }
+  }
+  return names_service_by_digit(spec["defaultBackend"]);
+}
+
+void check_backend(const Field& backend, const TextRule& service_name) {
   const Field service = backend["service"];
   if (service.is_set() == backend["resource"].is_set())
     return backend.reject(Rule::required_field, "needs either service or resource");
   if (!service.is_set()) return check_typed_reference(backend["resource"]);
-  require_text(service["name"], kDns1035Label);
+  require_text(service["name"], service_name);
   const Field port = service["port"];
   if (port["name"].is_empty() == (port["number"].integer() == 0))
     return port.reject(Rule::required_field, "needs either name or number");
@@ -35,10 +50,10 @@ void check_backend(const Field& backend) {
   if (port["name"].is_empty()) check_port_number(port["number"]);
 }
 
-void check_http_path(const Field& entry) {
+void check_http_path(const Field& entry, const TextRule& service_name) {
   const Field type = entry["pathType"];
   const Field path = entry["path"];
-  check_backend(entry["backend"]);
+  check_backend(entry["backend"], service_name);
   if (!require(type) || !check_one_of(type, {"Exact", "Prefix", "ImplementationSpecific"})) return;
   const bool is_literal = type.text() != "ImplementationSpecific";
   if ((is_literal || !path.is_empty()) && !path.text().starts_with('/')) path.reject("must start with '/'");
@@ -63,8 +78,11 @@ bool has_bad_secret_name(Value spec) {
 
 void check_ingress(const Subject& ingress) {
   const Field spec = ingress.object["spec"];
+  const bool is_relaxed =
+      has(ingress, "RelaxedServiceNameValidation") || has_relaxed_service_name(ingress.old["spec"]);
+  const TextRule& service_name = is_relaxed ? kDnsLabel : kDns1035Label;
   if (spec["defaultBackend"].is_set()) {
-    check_backend(spec["defaultBackend"]);
+    check_backend(spec["defaultBackend"], service_name);
   } else if (spec["rules"].is_empty()) {
     spec.reject("needs rules or a defaultBackend");
   }
@@ -75,7 +93,7 @@ void check_ingress(const Subject& ingress) {
       host.reject("must be a name, not an IP address");
     }
     if (rule["http"].is_set()) require(rule["http"]["paths"]);
-    for (const Field path : rule["http"]["paths"].items()) check_http_path(path);
+    for (const Field path : rule["http"]["paths"].items()) check_http_path(path, service_name);
   }
   const bool judges_secret_names = !has_bad_secret_name(ingress.old["spec"]);
   for (const Field entry : spec["tls"].items()) {

@@ -11,20 +11,19 @@ bool is_strictly_inside(const IpRange& inner, const IpRange& outer) {
   return inner.prefix > outer.prefix && native.contains(inner.address.masked(inner.prefix).unmapped());
 }
 
-void check_ip_block(const Field& block) {
-  require_text(block["cidr"], kIpRange);
+void check_ip_block(const Field& block, const Subject& policy) {
+  if (require(block["cidr"])) check_ip_range(block["cidr"], block["cidr"].text(), policy);
   const std::optional<IpRange> whole = parse_lenient_range(block["cidr"].text());
   for (const Field exception : block["except"].items()) {
     const std::optional<IpRange> part = parse_lenient_range(exception.text());
-    if (!part) {
-      check_text(exception, exception.text(), kIpRange);
-    } else if (whole && !is_strictly_inside(*part, *whole)) {
+    if (check_ip_range(exception, exception.text(), policy) && part && whole &&
+        !is_strictly_inside(*part, *whole)) {
       exception.reject("must be a smaller range inside {}", block["cidr"].text());
     }
   }
 }
 
-void check_peer(const Field& peer) {
+void check_peer(const Field& peer, const Subject& policy) {
   const bool has_selector = peer["podSelector"].is_set() || peer["namespaceSelector"].is_set();
   if (has_selector == peer["ipBlock"].is_set()) {
     peer.reject(Rule::required_field,
@@ -32,7 +31,7 @@ void check_peer(const Field& peer) {
   }
   check_label_selector(peer["podSelector"]);
   check_label_selector(peer["namespaceSelector"]);
-  if (peer["ipBlock"].is_set()) check_ip_block(peer["ipBlock"]);
+  if (peer["ipBlock"].is_set()) check_ip_block(peer["ipBlock"], policy);
 }
 
 void check_policy_port(const Field& entry) {
@@ -47,10 +46,10 @@ void check_policy_port(const Field& entry) {
   }
 }
 
-void check_policy_rules(const Field& rules, std::string_view peers_key) {
+void check_policy_rules(const Field& rules, std::string_view peers_key, const Subject& policy) {
   for (const Field rule : rules.items()) {
     for (const Field port : rule["ports"].items()) check_policy_port(port);
-    for (const Field peer : rule[peers_key].items()) check_peer(peer);
+    for (const Field peer : rule[peers_key].items()) check_peer(peer, policy);
   }
 }
 
@@ -61,8 +60,8 @@ void check_network_policy(const Subject& policy) {
   // A spec that an update leaves alone may stem from a more lenient server.
   if (spec.value() == policy.old["spec"]) return;
   check_label_selector(spec["podSelector"]);
-  check_policy_rules(spec["ingress"], "from");
-  check_policy_rules(spec["egress"], "to");
+  check_policy_rules(spec["ingress"], "from", policy);
+  check_policy_rules(spec["egress"], "to", policy);
   check_most_items(spec["policyTypes"], 2);
   for (const Field type : spec["policyTypes"].items()) check_one_of(type, type.text(), {"Ingress", "Egress"});
 }

@@ -1,6 +1,7 @@
 #include "base/pieces.h"
 #include "base/text.h"
 #include "validate/comparisons.h"
+#include "validate/features.h"
 #include "validate/metadata.h"
 #include "validate/network/common.h"
 #include "validate/network/kinds.h"
@@ -10,10 +11,10 @@ namespace {
 
 struct Service {
   explicit Service(const Subject& subject)
-      : spec(subject.object["spec"]),
+      : owner(subject),
+        spec(subject.object["spec"]),
         annotations(subject.object["metadata"]["annotations"]),
         old_spec(subject.old["spec"]),
-        minor(subject.minor),
         type(spec["type"].text_or("ClusterIP")),
         cluster_ip(spec["clusterIP"].text_or(old_spec["clusterIP"].text())) {}
 
@@ -31,10 +32,10 @@ struct Service {
     if (!is_as_before(key)) forbid(spec[key], circumstance);
   }
 
+  const Subject& owner;
   Field spec;
   Field annotations;
   Value old_spec;
-  int minor;
   std::string_view type;
   std::string_view cluster_ip;  // An update that leaves it out keeps the live one.
 };
@@ -84,7 +85,7 @@ void check_service_ports(const Service& service) {
     const Field target = port["targetPort"];
     if (target.integer() != 0 || !target.text().empty()) check_port_number_or_name(target);
     check_node_port(service, port["nodePort"]);
-    if (service.minor <= 32 && service.is_balanced() && port["port"].integer() == kKubeletPort) {
+    if (service.owner.minor <= 32 && service.is_balanced() && port["port"].integer() == kKubeletPort) {
       port["port"].reject("is the kubelet's, which a load balancer may not expose before Kubernetes 1.33");
     }
   }
@@ -118,7 +119,7 @@ void check_cluster_ips(const Service& service) {
   const Field first = service.spec["clusterIP"];
   const Field all = service.spec["clusterIPs"];
   if (!service.is_headless()) {
-    check_text(first, kIpAddress);
+    if (!first.is_empty()) check_ip(first, first.text(), service.owner);
   } else if (service.is_on_nodes()) {
     first.reject("may not be None with the type {}", service.type);
   }
@@ -127,7 +128,7 @@ void check_cluster_ips(const Service& service) {
     all.reject("must start with the value of clusterIP, which must be set");
   } else if (all.size() > (service.is_headless() ? 1U : 2U)) {
     all.reject("may hold None alone, or one address of each family");
-  } else if (all.size() == 2 && check_text(all.at(1), all.at(1).text(), kIpAddress)) {
+  } else if (all.size() == 2 && check_ip(all.at(1), all.at(1).text(), service.owner)) {
     const std::optional<IpAddress> one = parse_lenient_ip(all.at(0).text());
     const std::optional<IpAddress> other = parse_lenient_ip(all.at(1).text());
     if (one && other && one->is_v6 == other->is_v6)
@@ -166,9 +167,9 @@ void check_source_ranges(const Service& service) {
                            ? service.annotations["service.beta.kubernetes.io/load-balancer-source-ranges"]
                            : listed;
   if (!service.is_balanced()) forbid(ranges, "unless the type is LoadBalancer");
-  for (const Field range : ranges.items()) check_text(range, trim(range.text()), kIpRange);
+  for (const Field range : ranges.items()) check_ip_range(range, trim(range.text()), service.owner);
   if (const std::string_view text = trim(ranges.text()); !text.empty()) {
-    for (const std::string_view range : Pieces(text, ',')) check_text(ranges, trim(range), kIpRange);
+    for (const std::string_view range : Pieces(text, ',')) check_ip_range(ranges, trim(range), service.owner);
   }
 }
 
@@ -188,39 +189,64 @@ void check_load_balancing(const Service& service) {
   }
 }
 
+void check_distribution(const Service& service) {
+  const Field choice = service.spec["trafficDistribution"];
+  if (!choice.is_set() || service.is_as_before("trafficDistribution")) return;
+  if (!service.old_spec["trafficDistribution"].is_set() &&
+      !is_kept(choice, service.owner, "ServiceTrafficDistribution")) {
+    return;
+  }
+  if (has(service.owner, "PreferSameTrafficDistribution")) {
+    check_one_of_if_set(choice, {"PreferClose", "PreferSameZone", "PreferSameNode"});
+  } else {
+    check_one_of_if_set(choice, {"PreferClose"});
+  }
+}
+
 void check_traffic(const Service& service) {
   const Field& spec = service.spec;
-  for (const Field address : spec["externalIPs"].items()) check_routable_ip(address);
+  for (const Field address : spec["externalIPs"].items()) check_routable_ip(address, service.owner);
   if (service.is_on_nodes() || (service.type == "ClusterIP" && !spec["externalIPs"].is_empty())) {
     check_one_of(spec["externalTrafficPolicy"], {"Cluster", "Local"});
   } else if (!spec["externalTrafficPolicy"].is_empty()) {
     service.forbid_unless_left_over("externalTrafficPolicy", "on a Service that takes no external traffic");
   }
   check_one_of_if_set(spec["internalTrafficPolicy"], {"Cluster", "Local"});
-  if (service.minor >= 34) {
-    check_one_of_if_set(spec["trafficDistribution"], {"PreferClose", "PreferSameZone", "PreferSameNode"});
-  } else if (service.minor >= 31 && !service.is_as_before("trafficDistribution")) {
-    check_one_of_if_set(spec["trafficDistribution"], {"PreferClose"});
-  }
+  check_distribution(service);
   check_one_of(spec["sessionAffinity"], {"None", "ClientIP"});
   if (spec["sessionAffinity"].text() == "ClientIP") {
     check_range(spec["sessionAffinityConfig"]["clientIP"]["timeoutSeconds"], 1, 86400);
   }
   const Field mode = service.annotations["service.kubernetes.io/topology-mode"];
   const Field hints = service.annotations["service.kubernetes.io/topology-aware-hints"];
-  if (mode.is_set() && hints.is_set() && mode.text() != hints.text()) {
+  if (mode.value().exists() && hints.value().exists() && mode.text() != hints.text()) {
     mode.reject("must agree with the older annotation service.kubernetes.io/topology-aware-hints");
+  }
+}
+
+// The first family stays for good; a second may come and go.
+void check_families_update(const Service& service) {
+  const Value old_policy = service.old_spec["ipFamilyPolicy"];
+  const bool is_single = service.spec["ipFamilyPolicy"].text_or(old_policy.text()) == "SingleStack";
+  for (const std::string_view key : {"clusterIPs", "ipFamilies"}) {
+    const Field list = service.spec[key];
+    const std::span<const Value> old = service.old_spec[key].items();
+    if (!is_single && list.size() == 1 && old.size() == 2)
+      list.reject("can lose its second item only with the ipFamilyPolicy SingleStack");
+    if (service.is_headless()) continue;
+    for (std::size_t i = 0; i < std::min<std::size_t>({list.size(), old.size(), is_single ? 1U : 2U}); ++i)
+      check_unchanged(list.at(i), old[i]);
   }
 }
 
 }  // namespace
 
 void check_service(const Subject& subject) {
-  // Here rather than in the name rule, since later servers drop this demand.
+  // Here rather than in the name rule, which sees no gates.
+  const bool needs_letter = !subject.old.exists() && !has(subject, "RelaxedServiceNameValidation");
   for (const std::string_view key : {"name", "generateName"}) {
     const Field name = subject.object["metadata"][key];
-    if (!subject.old.exists() && !name.is_empty() && is_digit(name.text()[0]))
-      name.reject("must start with a letter");
+    if (needs_letter && !name.is_empty() && is_digit(name.text()[0])) name.reject("must start with a letter");
   }
   const Service service(subject);
   if (!check_one_of(service.spec["type"], {"ClusterIP", "NodePort", "LoadBalancer", "ExternalName"})) return;
@@ -241,6 +267,7 @@ void check_service_update(const Subject& subject) {
   const Value old = service.old_spec;
   if (service.type != "ExternalName" && !old["clusterIP"].text().empty()) {
     check_unchanged(service.spec["clusterIP"], old["clusterIP"], old["clusterIP"].text());
+    check_families_update(service);
   }
   if (!service.is_balanced() || old["type"].text() != "LoadBalancer") return;
   check_unchanged(service.spec["loadBalancerClass"], old["loadBalancerClass"]);

@@ -79,14 +79,14 @@ void check_host_ports(const Field& containers, const Pod& pod, bool run_together
 
 void check_dns_config(const Field& config, const Pod& pod) {
   check_most_items(config["nameservers"], 3);
-  for (const Field server : config["nameservers"].items()) require_text(server, kIpAddress);
+  for (const Field server : config["nameservers"].items()) check_ip(server, server.text(), pod.owner);
   check_searches(config["searches"], pod);
   for (const Field option : config["options"].items()) require(option["name"]);
 }
 
-void check_host_aliases(const Field& aliases, const Pod& /*pod*/) {
+void check_host_aliases(const Field& aliases, const Pod& pod) {
   for (const Field alias : aliases.items()) {
-    require_text(alias["ip"], kIpAddress);
+    if (require(alias["ip"])) check_ip(alias["ip"], alias["ip"].text(), pod.owner);
     for (const Field name : alias["hostnames"].items()) require_text(name, kDnsSubdomain);
   }
 }

@@ -37,3 +37,23 @@ spec:
   spec:
     devices:
       requests: [{name: gpu, exactly: {deviceClassName: gpu.example.com}}]
+---
+apiVersion: resource.k8s.io/v1
+kind: ResourceSlice
+metadata: {name: gpus}
+spec:
+  driver: gpu.example.com
+  pool: {name: zone-a/rack-1, generation: 1, resourceSliceCount: 2}
+  nodeSelector:
+    nodeSelectorTerms:
+      - matchExpressions: [{key: rack, operator: In, values: ["1"]}]
+  devices:
+    - name: gpu-0
+      attributes:
+        model: {string: large}
+        driverVersion: {version: 1.2.3-rc.1}
+        example.com/numa: {int: 0}
+        healthy: {bool: true}
+      capacity:
+        memory: {value: 16Gi}
+    - name: gpu-1

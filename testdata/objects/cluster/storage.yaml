@@ -44,3 +44,21 @@ capacity: 1Ti
 maximumVolumeSize: 100Gi
 nodeTopology:
   matchLabels: {topology.kubernetes.io/zone: north-a}
+---
+apiVersion: storage.k8s.io/v1
+kind: CSINode
+metadata: {name: node-1}
+spec:
+  drivers:
+    - name: disk.example.com
+      nodeID: machine-1
+      topologyKeys: [example.com/zone]
+      allocatable: {count: 16}
+---
+apiVersion: storage.k8s.io/v1
+kind: VolumeAttachment
+metadata: {name: disk-on-node-1}
+spec:
+  attacher: disk.example.com
+  nodeName: node-1
+  source: {persistentVolumeName: disk}
