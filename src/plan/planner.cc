@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "defaults/custom.h"
 #include "manifest/metadata.h"
 #include "merge/json_patch.h"
 #include "merge/ownership.h"
 #include "merge/plan.h"
 #include "plan/applyset.h"
-#include "validate/custom/defaults.h"
 #include "value/json_writer.h"
 
 namespace kfast {

@@ -1,5 +1,5 @@
+#include "defaults/custom.h"
 #include "support/judging.h"
-#include "validate/custom/defaults.h"
 #include "validate/custom/formats.h"
 
 namespace kfast {

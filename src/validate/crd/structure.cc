@@ -1,6 +1,6 @@
 #include "base/text.h"
+#include "defaults/shape.h"
 #include "validate/crd/schemas.h"
-#include "validate/custom/shape.h"
 
 namespace kfast::rules::crd {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "validate/custom/shape.h"
+#include "defaults/shape.h"
 #include "validate/field.h"
 
 namespace kfast::custom {

@@ -3,8 +3,8 @@
 #include <unordered_map>
 
 #include "base/text.h"
+#include "defaults/shape.h"
 #include "validate/custom/earlier.h"
-#include "validate/custom/shape.h"
 #include "validate/metadata.h"
 #include "value/json_writer.h"
 

@@ -5,9 +5,9 @@
 #include "base/spelling.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "defaults/shape.h"
 #include "validate/custom/formats.h"
 #include "validate/custom/numbers.h"
-#include "validate/custom/shape.h"
 #include "validate/types.h"
 #include "value/json_writer.h"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "defaults/custom.h"
 #include "validate/custom/cel_rules.h"
 #include "validate/custom/decoding.h"
-#include "validate/custom/defaults.h"
 #include "validate/custom/extensions.h"
 #include "validate/custom/keywords.h"
 #include "validate/metadata.h"

@@ -1,6 +1,6 @@
-#include "validate/custom/defaults.h"
+#include "defaults/custom.h"
 
-#include "validate/custom/shape.h"
+#include "defaults/shape.h"
 #include "value/edit.h"
 
 namespace kfast {
