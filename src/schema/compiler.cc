@@ -84,7 +84,8 @@ void SchemaCompiler::fill(Schema& schema, Value definition) {
   }
   if (is_constrained) schema.constraints = &constraints_.emplace_back(std::move(constraints));
   for (const Property& property : schema.properties) {
-    if (property.schema->default_value.exists()) schema.defaulted.push_back(&property);
+    // Beside a reference, a default is the property's own.
+    if (property.definition["default"].is_set()) schema.defaulted.push_back(&property);
   }
 }
 
