@@ -47,6 +47,15 @@ TEST(Changes, AreAllowedInAnIdleJob) {
                         {{kSmall, kLarge, "containers[0].resources.limits.cpu", 36}});
 }
 
+TEST(Changes, LeaveASuspendedJobItsGeneratedLabels) {
+  expect_framed_updates(
+      R"({apiVersion: batch/v1, kind: Job, metadata: {name: j, uid: u}, spec: {
+      suspend: true, selector: {matchLabels: {controller-uid: u}}, template: {
+      metadata: {labels: {controller-uid: u, @}}, spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}})",
+      "spec.template.metadata.labels.",
+      {{"job-name: j", "job-name: j, a: a", ""}, {"job-name: j", "job-name: k", "job-name"}});
+}
+
 TEST(Changes, OfAVolumesNodesNeedAGateUnlessALabelIsRenamed) {
   expect_framed_updates(R"({apiVersion: v1, kind: PersistentVolume, metadata: {name: v}, spec: {
       accessModes: [ReadWriteOnce], capacity: {storage: 1}, local: {path: /a},

@@ -43,6 +43,19 @@ void check_generated_labels(const Field& spec, const Field& name) {
   }
 }
 
+// Jobs from before the labels with a prefix may go on without them.
+void check_generated_labels_stay(const Subject& job) {
+  const Versions labels = versions_of(job)["spec"]["template"]["metadata"]["labels"];
+  const Value metadata = job.old["metadata"];
+  const bool had_prefixes = labels.before[kNameLabels[1]].exists() && labels.before[kUidLabels[1]].exists();
+  for (std::size_t i = 0; i < (had_prefixes ? 2 : 1); ++i) {
+    for (const auto& [key, source] : {std::pair(kNameLabels[i], "name"), std::pair(kUidLabels[i], "uid")}) {
+      if (labels.now[key].text() != metadata[source].text())
+        labels.now[key].reject("{} must stay the Job's {}", key, source);
+    }
+  }
+}
+
 // The pods of an Indexed Job are called NAME-INDEX.
 void check_host_names(const Field& name, std::int64_t completions) {
   if (completions <= 0) return;
@@ -111,6 +124,7 @@ void check_job(const Subject& job) {
   check_label_selector(spec["selector"]);
   if (spec["completionMode"].text() == "Indexed") check_host_names(name, spec["completions"].integer(1));
   if (!spec["manualSelector"].is_true() && !job.old.exists()) return check_generated_labels(spec, name);
+  if (!spec["manualSelector"].is_true()) check_generated_labels_stay(job);
   const Field labels = spec["template"]["metadata"]["labels"];
   if (require(spec["selector"]) && !selects(spec["selector"].value(), labels.value())) {
     labels.reject("must match spec.selector");
