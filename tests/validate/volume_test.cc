@@ -20,6 +20,7 @@ TEST(PersistentVolumes, NeedOneSoundSource) {
           {"hostPath: {path: /a}, nfs: {server: a, path: /a}", "nfs"},
           {"hostPath: {path: //.}, persistentVolumeReclaimPolicy: Recycle", "persistentVolumeReclaimPolicy"},
           {"nfs: {server: a, path: /a}, flexVolume: {driver: a}", ""},
+          {"csi: {driver: a, volumeHandle: a}, flexVolume: {driver: a}", "csi"},
           {"local: {path: /a}", "nodeAffinity"},
           {"csi: {driver: A.test}", "csi.volumeHandle"},
           {"csi: {driver: a, volumeHandle: a, nodeExpandSecretRef: {name: a}}",

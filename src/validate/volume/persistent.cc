@@ -17,17 +17,26 @@ bool is_root_path(std::string_view path) {
   return path.starts_with('/');
 }
 
+// The server overlooks a flexVolume beside the sources that it comes to first.
+bool may_have_flex_volume_beside(std::string_view key) {
+  return !is_one_of(key, {"azureDisk", "azureFile", "csi", "local", "photonPersistentDisk", "portworxVolume",
+                          "scaleIO", "storageos", "vsphereVolume"});
+}
+
 void check_only_source(const Field& spec, std::string_view volume_name) {
   std::string_view chosen;
   for (const auto [key, source] : spec.entries()) {
     if (!source.is_set() || !is_storage_source(key)) continue;
-    // The server lets a flexVolume stand beside most other sources.
-    const bool conflicts = !chosen.empty() && chosen != "flexVolume" && key != "flexVolume";
-    if (conflicts) return source.reject(Rule::forbidden_field, "is not allowed together with {}", chosen);
-    chosen = key;
+    if (key != "flexVolume") {
+      if (!chosen.empty())
+        return source.reject(Rule::forbidden_field, "is not allowed together with {}", chosen);
+      if (!may_have_flex_volume_beside(key) && spec["flexVolume"].is_set())
+        return source.reject(Rule::forbidden_field, "is not allowed together with flexVolume");
+      chosen = key;
+    }
     check_storage_source(key, source, {.is_persistent = true, .volume_name = volume_name});
   }
-  if (chosen.empty()) spec.reject("needs a source such as csi, nfs or local");
+  if (chosen.empty() && !spec["flexVolume"].is_set()) spec.reject("needs a source such as csi, nfs or local");
 }
 
 void check_capacity(const Field& capacity) {
