@@ -46,20 +46,10 @@ Match match_namespace(Value selector, PolicyInputs& inputs) {
 }
 
 // Whether the server also serves the request's resource in `version`, of the same group.
-Match match_other_version(std::string_view version, const PolicyInputs& inputs) {
-  const Request& request = inputs.request();
-  if (!request.schema.is_custom) {
-    // Built-in alpha and beta versions are off unless a flag turns them on.
-    const bool is_served = version == "v1" || (version == "v2" && request.resource.group == "autoscaling");
-    return {is_served, {}, version};
-  }
-  const Setting* crd = inputs.settings().find({"apiextensions.k8s.io", "CustomResourceDefinition"}, "",
-                                              request.resource.crd_name(), request.stage);
-  if (crd == nullptr) return {true, "it names another version of the kind", version};
-  const bool is_served = std::ranges::any_of(crd->object["spec"]["versions"].items(), [&](Value each) {
-    return each["name"].text() == version && each["served"].is_true();
-  });
-  return {is_served, {}, version};
+Match match_other_version(std::string_view version, const Request& request) {
+  if (request.schema.is_custom) return {true, "it names another version of the kind", version};
+  // Built-in alpha and beta versions are off unless a flag turns them on.
+  return {version == "v1" || (version == "v2" && request.resource.group == "autoscaling"), {}, version};
 }
 
 // The one resource that two groups serve.
@@ -128,7 +118,7 @@ Match RequestFilter::match_rules(const std::vector<ResourceRule>& rules, const P
     if (is_exact_ || equivalent.is_possible) continue;
     if (has_group) {
       for (const Value version : rule.versions.items()) {
-        if (!equivalent.is_possible) equivalent = match_other_version(version.text(), inputs);
+        if (!equivalent.is_possible) equivalent = match_other_version(version.text(), inputs.request());
       }
     } else if (names_events_of_other_group(rule.groups, resource) && lists_or_wildcard(rule.versions, "v1")) {
       equivalent = {.version = "v1"};

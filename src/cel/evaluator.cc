@@ -51,7 +51,7 @@ Datum run_overload(const Overload& overload, std::span<Datum> arguments, const N
         return Workspace::over_budget();
     }
   }
-  return overload.run({workspace, arguments, node.pattern.get()});
+  return overload.run({workspace, arguments, node.pattern.get(), node.computed_patterns.get()});
 }
 
 Datum dispatch(const Node& node, std::span<Datum> arguments, Workspace& workspace) {

@@ -10,6 +10,7 @@
 namespace kfast::cel {
 
 class Pattern;
+class PatternCache;
 
 /// What a function is given. The arguments fit its signature, and none is a failure. A list whose
 /// signature names the type of its items can be read with Datum::child.
@@ -17,6 +18,7 @@ struct Call {
   Workspace& workspace;
   std::span<const Datum> arguments;  ///< The receiver of a method comes first.
   const Pattern* pattern;            ///< The second argument, compiled, if it is a constant pattern.
+  PatternCache* computed_patterns = nullptr;
 
   const Datum& operator[](std::size_t index) const { return arguments[index]; }
   [[nodiscard]] std::string_view text(std::size_t index) const { return arguments[index].text(); }

@@ -1,6 +1,7 @@
 #include "base/utf8.h"
 #include "cel/library.h"
 #include "cel/pattern.h"
+#include "cel/pattern_cache.h"
 
 namespace kfast::cel {
 namespace {
@@ -14,7 +15,8 @@ Datum with_pattern(const Call& call) {
   std::shared_ptr<const Pattern> computed;
   if (call.pattern == nullptr) {
     constexpr std::uint64_t kCostOfCompiling = 100;
-    auto compiled = Pattern::compile(call.text(1));
+    auto compiled = call.computed_patterns != nullptr ? call.computed_patterns->compile(call.text(1))
+                                                      : Pattern::compile(call.text(1));
     if (!compiled) {
       // Finding that a program is too large takes long.
       call.workspace.spend(kCostOfCompiling * (compiled.error().is_certain ? 1 : 10'000));

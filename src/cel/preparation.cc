@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cel/passes.h"
+#include "cel/pattern_cache.h"
 
 namespace kfast::cel {
 namespace {
@@ -39,6 +40,8 @@ void excuse_undeclared(Node& root) {
 void prepare_evaluation(Node& root, Arena& arena) {
   for (Node& child : root.children) prepare_evaluation(child, arena);
   if (root.form == Form::call) root.shortcut = shortcut_for(root);
+  if (root.form == Form::call && takes_pattern(root.name) && !root.pattern)
+    root.computed_patterns = std::make_shared<PatternCache>();
   if (root.form != Form::list || !std::ranges::all_of(root.children, is_constant_item)) return;
   std::vector<Datum> items;
   items.reserve(root.children.size());

@@ -11,6 +11,7 @@ namespace kfast::cel {
 
 struct Overload;
 class Pattern;
+class PatternCache;
 
 /// The forms of expression, each with its children.
 enum class Form : std::uint8_t {
@@ -63,8 +64,9 @@ struct Node {
 
   // Set when names are resolved.
   std::size_t slot = 0;
-  std::vector<const Overload*> overloads;  ///< The checker keeps only those that fit.
-  std::shared_ptr<const Pattern> pattern;  ///< A regular expression that is given as a constant.
+  std::vector<const Overload*> overloads;           ///< The checker keeps only those that fit.
+  std::shared_ptr<const Pattern> pattern;           ///< A regular expression that is given as a constant.
+  std::shared_ptr<PatternCache> computed_patterns;  ///< For one that is not.
 
   const Type* type = nullptr;  ///< Set by the checker.
 };
