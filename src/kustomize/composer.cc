@@ -5,12 +5,20 @@
 
 #include "base/text.h"
 #include "kustomize/node.h"
+#include "kustomize/resolve.h"
 #include "manifest/diagnosis.h"
 #include "value/yaml_events.h"
 #include "value/yaml_reader.h"
 
 namespace kfast::kustomize {
 namespace {
+
+Value unquoted(std::string_view text, Value at) {
+  return scalar(
+      text,
+      plain_meaning(text).is_string() && !is_timestamp(text) && text != "<<" ? Style::string : Style::plain,
+      at);
+}
 
 class NodeComposer {
  public:
@@ -74,7 +82,7 @@ class NodeComposer {
       case YAML_PLAIN_SCALAR_STYLE:
         if (flow_depth_ > 0 && contains(content, "?"))
           return context_.hand_over(at, "kustomize may stumble on a question mark between brackets");
-        return scalar(content, is_tagged ? Style::string : Style::plain, at);
+        return is_tagged ? scalar(content, Style::string, at) : unquoted(content, at);
       case YAML_FOLDED_SCALAR_STYLE:
         return scalar(content, Style::folded, at);
       case YAML_DOUBLE_QUOTED_SCALAR_STYLE:
@@ -153,11 +161,11 @@ Value as_written(Context& context, const Text& text, Value value) {
   const std::string_view written = text.content().substr(value.offset());
   const Value at = text.place_of(value.offset());
   if (value.is_string())
-    return scalar(value.text(),
-                  written[0] == '"' || written[0] == '\'' || written[0] == '|' ? Style::quoted : Style::plain,
-                  at);
+    return written[0] == '"' || written[0] == '\'' || written[0] == '|'
+               ? scalar(value.text(), Style::quoted, at)
+               : unquoted(value.text(), at);
   if (!value.is_list() && !value.is_map())
-    return scalar(written.substr(0, written.find_first_of(" \n,]}")), Style::plain, at);
+    return unquoted(written.substr(0, written.find_first_of(" \n,]}")), at);
   const Value like = styled(at, written[0] == '[' || written[0] == '{' ? Style::flow : Style::plain);
   if (value.is_list()) {
     std::vector<Value> items;

@@ -115,7 +115,7 @@ std::vector<Value> read_objects(Context& context, const Text& text) {
       objects.push_back(node);
       continue;
     }
-    const Value items = resolve(context, node)["items"];
+    const Value items = resolve_directly(context, node)["items"];
     if (items.is_set() && !items.is_list()) context.fail(items, "the items of a List must be a list");
     for (const Value item : items.items())
       waiting.push_back(as_json_text(context, node_from_json(context, item, nullptr, Numbers::exact)));

@@ -78,9 +78,9 @@ Value inheriting(Context& context, Value root, const Resource& old, bool merges_
   const Value metadata = old.root["metadata"];
   for (const std::string_view key : {"labels", "annotations"})
     root = with_metadata(context, root, key, overlaid(context, metadata[key], root["metadata"][key]));
-  root = with_metadata(context, root, "name", metadata["name"]);
-  root = with_metadata(context, root, "namespace",
-                       old.namespace_name().empty() ? Value() : metadata["namespace"]);
+  for (const std::string_view key : {"name", "namespace"})
+    root = with_metadata(context, root, key,
+                         text_of(metadata[key]).empty() ? Value() : styled(metadata[key], Style::plain));
   if (!merges_data) return root;
   for (const std::string_view key : {"data", "binaryData"})
     root = with_member(context, root, key, overlaid(context, old.root[key], root[key], true));

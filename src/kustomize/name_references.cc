@@ -27,8 +27,11 @@ class Referrer {
     if (self_.id.gvk.kind != "RoleBinding") return;
     for (const Value subject : self_.root["subjects"].items()) {
       const Value name = subject["namespace"];
-      if (subject["kind"].text() != "ServiceAccount" || !name.exists()) continue;
-      if (is_null(name)) context_.hand_over(subject, "this subject's namespace is null");
+      const bool is_account = name.exists() && subject["kind"].text() == "ServiceAccount";
+      if (!subject.is_map() || (name.exists() && is_null(subject["kind"])) || (is_account && is_null(name)))
+        context_.fail(subject,
+                      "kustomize cannot take a subject that is empty, or whose kind or namespace is null");
+      if (!is_account) continue;
       subject_namespaces_.insert(name.text());
     }
   }

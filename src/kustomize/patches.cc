@@ -79,6 +79,12 @@ Value with_string_map(Context& context, Value patch, std::string_view key) {
   return with_metadata(context, patch, key, as_string_map(context, patch["metadata"][key]));
 }
 
+// A part of the id, written back after a patch. Unless it has quotes, its text decides its type anew.
+Value restored(Value node) {
+  if (text_of(node).empty()) return {};
+  return style_of(node) == Style::string ? styled(node, Style::plain) : node;
+}
+
 void merge_into(const Stage& stage, std::size_t index, Value patch, Value options) {
   Context& context = stage.context;
   const bool may_rename = options["allowNameChange"].is_true();
@@ -91,12 +97,13 @@ void merge_into(const Stage& stage, std::size_t index, Value patch, Value option
   if (!charge_copy(context, patch, patch, 0)) return;
   const Value old = stage.resources[index].root;
   Value root = strategic_merge(context, old, patch);
+  // kustomize drops the result of replacing a whole object.
+  if (patch["$patch"].text() == "replace") root = old;
   if (root.exists()) {
     const Value metadata = old["metadata"];
     if (!may_change_kind) root = with_member(context, root, "kind", old["kind"]);
-    if (!may_rename) root = with_metadata(context, root, "name", metadata["name"]);
-    root = with_metadata(context, root, "namespace",
-                         text_of(metadata["namespace"]).empty() ? Value() : metadata["namespace"]);
+    if (!may_rename) root = with_metadata(context, root, "name", restored(metadata["name"]));
+    root = with_metadata(context, root, "namespace", restored(metadata["namespace"]));
   }
   stage.resources.set_root(context, index, root);
 }
@@ -121,8 +128,8 @@ void run_operations(const Stage& stage, std::size_t index, Value operations, boo
   Value root = is_from_json ? resource.root : node_from_json(context, resolve(context, resource.root));
   root = apply_operations(context, root, operations, resource.id.shown());
   if (!check_identity(context, root)) return;
-  root = resource.has_history ? with_history_annotation(context, root)
-                              : with_string_map(context, root, "annotations");
+  root = with_string_map(context, root, "annotations");
+  if (resource.has_history) root = with_history_annotation(context, root);
   stage.resources.set_root(context, index, root);
   stage.resources.notes(index).after_json_patch = root;
 }

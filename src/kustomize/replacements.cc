@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::string_view kNamePath = "metadata.name";
 
-// Unlike a patch's target, this takes names as they are, and knows of no kind that it has no namespace.
+// Unlike a patch's target, this takes names as they are, and finds an object that can have no namespace in
+// `default`.
 bool is_selected_by(const Resource& resource, Value selector) {
   const Gvk gvk = Gvk::of(selector);
   const std::string_view name = selector["name"].text();
@@ -21,7 +22,9 @@ bool is_selected_by(const Resource& resource, Value selector) {
   const auto matches = [&](const Id& id) {
     return gvk.selects(id.gvk) && (name.empty() || name == id.name) && (scope.empty() || scope == id.scope);
   };
-  return resource.has_had_id(matches);
+  const std::string_view written = resource.namespace_name();
+  return matches({resource.id.gvk, resource.id.name, written.empty() ? "default" : written}) ||
+         std::ranges::any_of(resource.earlier_ids, matches);
 }
 
 ResourceSet::Indices selected_by(ResourceSet& resources, Value selector) {
@@ -30,6 +33,11 @@ ResourceSet::Indices selected_by(ResourceSet& resources, Value selector) {
   ResourceSet::Indices found = name.empty()    ? resources.all()
                                : scope.empty() ? resources.named(name)
                                                : resources.named(name, scope);
+  if (!name.empty() && !scope.empty()) {
+    ResourceSet::Indices both;
+    std::ranges::set_union(found, resources.named(name, kClusterScope), std::back_inserter(both));
+    found = std::move(both);
+  }
   std::erase_if(found, [&](std::size_t i) { return !is_selected_by(resources[i], selector); });
   return found;
 }
@@ -177,11 +185,15 @@ class FieldWriter {
       return placed_copy(context_, value_, at_);
     }
     const std::string_view text = joined(old);
-    const Value meaning = style_of(old) == Style::plain ? plain_meaning(old.text()) : old;
-    if (meaning.is_string()) return overwrite(context_, old, scalar(text, Style::string, at_));
+    if (style_of(old) != Style::plain) return overwrite(context_, old, scalar(text, Style::string, at_));
+    if (is_timestamp(old.text()) && !is_timestamp(text))
+      return context_.hand_over(at_, "this replaces a date with something else");
+    // What kustomize wrote itself has no type to keep.
+    const Value meaning = plain_meaning(old.text());
     const Value next = plain_meaning(text);
     const bool was_real = meaning.is_number() && !parse_integer(old.text());
-    if (old.exists() && next.type() != meaning.type() && !(was_real && next.is_number()))
+    if (old.exists() && !meaning.is_string() && next.type() != meaning.type() &&
+        !(was_real && next.is_number()))
       return context_.hand_over(at_, "this puts {} where the object has {}", describe(next.type()),
                                 describe(meaning.type()));
     return overwrite(context_, old, scalar(text, Style::plain, at_));

@@ -110,12 +110,13 @@ void check_key(Context& context, std::span<const Member> members, std::size_t in
 
 class Resolver {
  public:
-  explicit Resolver(Context& context) : context_(context) {}
+  Resolver(Context& context, bool is_written_out) : context_(context), is_written_out_(is_written_out) {}
 
   Value resolved(Value node, bool is_in_flow) {
+    if (!is_written_out_ && style_of(node) == Style::folded) node = styled(node, Style::quoted);
     if (node.is_string()) return resolve_scalar(context_, node, is_in_flow).at_offset(position(node));
     if (!node.exists() || !context_.charge(node, node.size() * sizeof(Member))) return {};
-    is_in_flow |= style_of(node) == Style::flow;
+    is_in_flow |= is_written_out_ && style_of(node) == Style::flow;
     return (node.is_list() ? list(node, is_in_flow) : map(node, is_in_flow)).at_offset(position(node));
   }
 
@@ -145,6 +146,7 @@ class Resolver {
   }
 
   Context& context_;
+  bool is_written_out_;
   std::vector<Value> items_;
   std::vector<Member> members_;
 };
@@ -166,7 +168,13 @@ Value plain_meaning(std::string_view text) {
   return meaning.is_bool() && text.size() < 4 ? Value::of_string(text) : meaning;
 }
 
-Value resolve(Context& context, Value node) { return Resolver(context).resolved(node, false); }
+bool is_timestamp(std::string_view text) { return !canonical_timestamp(text).empty(); }
+
+Value resolve(Context& context, Value node) { return Resolver(context, true).resolved(node, false); }
+
+Value resolve_directly(Context& context, Value node) {
+  return Resolver(context, false).resolved(node, false);
+}
 
 Value node_from_json(Context& context, Value value, const Text* origin, Numbers numbers) {
   const Value at = origin == nullptr ? value : origin->place_of(value.offset());

@@ -10,8 +10,15 @@ namespace kfast::kustomize {
 /// What an unquoted scalar means to kustomize, dates aside: as to kubectl, but `yes` and `off` are strings.
 Value plain_meaning(std::string_view text);
 
+/// Whether an unquoted scalar is a date or a time, which the output has in full.
+bool is_timestamp(std::string_view text);
+
 /// The ordinary value that a node stands for in the output. It fails where kustomize cannot write JSON.
 Value resolve(Context& context, Value node);
+
+/// The same where kustomize does not write the node out first, which leaves `>` blocks and brackets without
+/// effect.
+Value resolve_directly(Context& context, Value node);
 
 enum class Numbers : std::uint8_t { as_doubles, exact };
 

@@ -62,7 +62,11 @@ Value as_string_map(Context& context, Value map) {
 }
 
 Value with_history_annotation(Context& context, Value object) {
-  const Value annotations = as_string_map(context, object["metadata"]["annotations"]);
+  Value annotations = object["metadata"]["annotations"];
+  if (annotations[kHistoryAnnotation].exists()) return object;
+  if (is_set(annotations) && !annotations.is_map())
+    return context.hand_over(annotations, "annotations must be a map");
+  if (annotations.size() == 0) annotations = {};
   const Value mark = scalar("kept", Style::string, annotations.exists() ? annotations : object["metadata"]);
   return with_metadata(context, object, "annotations",
                        with_member(context, annotations, kHistoryAnnotation, mark));

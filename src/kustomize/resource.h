@@ -54,7 +54,7 @@ struct Resource {
 
 /// A map of labels or annotations once kustomize has read it as strings and written it back. Absent if empty.
 Value as_string_map(Context& context, Value map);
-/// The object with its annotations as strings, and kHistoryAnnotation among them.
+/// The object with kHistoryAnnotation.
 Value with_history_annotation(Context& context, Value object);
 
 /// Objects in their order, found by any name that they have had. All changes go through it.

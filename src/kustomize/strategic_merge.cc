@@ -80,7 +80,7 @@ class Merger {
     std::vector<Member> members(old.members().begin(), old.members().end());
     for (const Member& member : patch.members()) {
       if (old.find(member.name()) == nullptr && patch.find(member.name()) == &member)
-        members.push_back({styled(member.key, new_key_style(member.key)), {}});
+        members.push_back({member.key, {}});
     }
     // Of two writes to a linked scalar, that under the later key wins.
     std::vector<Member*> by_name;
@@ -97,8 +97,6 @@ class Merger {
     }
     return map_like(context_, like(old, patch), std::move(members));
   }
-
-  static Style new_key_style(Value key) { return style_of(key); }
 
   Value merge_lists(Value old, Value patch, Value rules) {
     if (patch.exists()) {
