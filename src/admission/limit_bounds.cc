@@ -13,6 +13,13 @@ bool exceeds_ratio(Quantity request, Quantity limit, Quantity allowed) {
 
 }  // namespace
 
+Value limits_item(Value range, std::string_view type) {
+  for (const Value item : range["spec"]["limits"].items()) {
+    if (item["type"].text() == type) return item;
+  }
+  return {};
+}
+
 std::string_view key_of(Bound bound) {
   return bound == Bound::min ? "min" : bound == Bound::max ? "max" : "maxLimitRequestRatio";
 }

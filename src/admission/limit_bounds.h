@@ -11,6 +11,9 @@
 // The bounds of one item in a LimitRange's `spec.limits`, for one resource.
 namespace kfast::admission {
 
+/// A LimitRange has at most one item of each type.
+Value limits_item(Value range, std::string_view type);
+
 struct Amounts {
   std::optional<Quantity> request;
   std::optional<Quantity> limit;

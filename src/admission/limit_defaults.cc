@@ -22,16 +22,8 @@ struct ContainerDefaults {
 
 using Ranges = std::span<const Setting* const>;
 
-// A LimitRange has at most one item of each type.
-Value limits_item(const Setting& range, std::string_view type) {
-  for (const Value item : range.object["spec"]["limits"].items()) {
-    if (item["type"].text() == type) return item;
-  }
-  return {};
-}
-
 ContainerDefaults defaults_of_range(const Setting& range) {
-  const Value item = limits_item(range, "Container");
+  const Value item = limits_item(range.object, "Container");
   return {item["defaultRequest"], item["default"]};
 }
 
@@ -126,7 +118,7 @@ class DefaultsChoice {
                                       const Amounts& amounts) const {
     for (const Setting* range : ranges_) {
       for (const Bound bound : kBounds) {
-        const auto allowed = amount_in(limits_item(*range, type)[key_of(bound)], resource);
+        const auto allowed = amount_in(limits_item(range->object, type)[key_of(bound)], resource);
         if (allowed && breach_of(bound, *allowed, amounts) != Breach::none) return false;
       }
     }
@@ -146,8 +138,7 @@ class DefaultsWriter {
   Value fill_pod(Value pod) {
     Value spec = fill_list(pod["spec"], "containers", "container");
     spec = fill_list(spec, "initContainers", "init container");
-    return with(arena_, with(arena_, pod, "spec", spec),
-                {"metadata", "annotations", "kubernetes.io/limit-ranger"},
+    return with(arena_, with(arena_, pod, "spec", spec), {"metadata", "annotations", kLimitRangerAnnotation},
                 Value::of_string(arena_.copy("LimitRanger plugin set: " + join(filled_, "; "))));
   }
 

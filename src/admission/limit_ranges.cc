@@ -1,5 +1,6 @@
 #include "admission/limit_ranges.h"
 
+#include <algorithm>
 #include <string>
 
 #include "admission/limit_bounds.h"
@@ -20,13 +21,12 @@ struct NamedBound {
 };
 
 std::string demand_of(const NamedBound& bound, std::string_view side) {
-  const std::string allowed = amount_text(bound.allowed);
   if (bound.bound == Bound::ratio) {
     return fmt::format("a limit for {} of at most {} times its request", bound.resource,
                        bound.allowed.to_double());
   }
   return fmt::format("a {} for {} of at {} {}", side, bound.resource,
-                     bound.bound == Bound::min ? "least" : "most", allowed);
+                     bound.bound == Bound::min ? "least" : "most", amount_text(bound.allowed));
 }
 
 [[gnu::cold]] void report_breach(const Field& field, const NamedBound& bound, const Amounts& amounts,
@@ -90,6 +90,43 @@ void check_limits_item(const Setting& range, Value item, const Request& request,
   }
 }
 
+// Whether `mutate` put this very default into one of the containers.
+bool has_default(Value spec, std::string_view side, const Member& amount) {
+  const auto is_filled = [&](Value container) {
+    const std::string_view own = container["resources"][side][amount.name()].text();
+    return !own.empty() && own.data() == amount.value.text().data();
+  };
+  return std::ranges::any_of(spec["containers"].items(), is_filled) ||
+         std::ranges::any_of(spec["initContainers"].items(), is_filled);
+}
+
+// Notes a default of `range` that the Pod has, if `rival` would have given another.
+bool note_rival_default(const Field& spec, const Setting& range, const Setting& rival) {
+  for (const std::string_view key : {"default", "defaultRequest"}) {
+    const Value rivals = limits_item(rival.object, "Container")[key];
+    for (const Member& amount : limits_item(range.object, "Container")[key].members()) {
+      const std::optional<Quantity> other = amount_in(rivals, amount.name());
+      if (!other || other == quantity_of(amount.value) ||
+          !has_default(spec.value(), key == "default" ? "limits" : "requests", amount))
+        continue;
+      spec["containers"].report(Severity::note, Rule::limit_range,
+                                fmt::format("get the default for {} of either LimitRange {} or {}, by chance",
+                                            amount.name(), in_quotes(range.name()), in_quotes(rival.name())),
+                                "set the amount, or keep the default in one LimitRange");
+      return true;
+    }
+  }
+  return false;
+}
+
+void note_competing_defaults(const Field& spec, std::span<const Setting* const> ranges, Stage stage) {
+  for (const Setting* range : ranges) {
+    for (const Setting* rival : ranges) {
+      if (rival != range && rival->binds(stage) && note_rival_default(spec, *range, *rival)) return;
+    }
+  }
+}
+
 }  // namespace
 
 void LimitRanges::check(const Request& request, const Field& object) const {
@@ -98,7 +135,10 @@ void LimitRanges::check(const Request& request, const Field& object) const {
                              : request.resource.is("", "PersistentVolumeClaim") &&
                                    !request.old["metadata"]["deletionTimestamp"].is_set();
   if (!is_judged) return;
-  for (const Setting* range : settings_.in(kLimitRangeKind, request.namespace_name)) {
+  const std::span<const Setting* const> ranges = settings_.in(kLimitRangeKind, request.namespace_name);
+  if (object.value()["metadata"]["annotations"][kLimitRangerAnnotation].exists())
+    note_competing_defaults(object["spec"], ranges, request.stage);
+  for (const Setting* range : ranges) {
     if (!range->binds(request.stage)) continue;
     for (const Value item : range->object["spec"]["limits"].items())
       check_limits_item(*range, item, request, object["spec"]);

@@ -6,6 +6,8 @@
 namespace kfast::admission {
 
 constexpr GroupKind kLimitRangeKind{"", "LimitRange"};
+/// Lists the defaults that a Pod was given.
+constexpr std::string_view kLimitRangerAnnotation = "kubernetes.io/limit-ranger";
 
 /// The LimitRanges of a namespace, which concern a new Pod and every write of a claim.
 class LimitRanges {
@@ -20,6 +22,7 @@ class LimitRanges {
   /// amounts with which the Pod is within all bounds.
   Value mutate(Arena& arena, const Request& request, Value object) const;
 
+  /// Also notes a default that was one of several.
   void check(const Request& request, const Field& object) const;
 
  private:

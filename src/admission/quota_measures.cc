@@ -76,7 +76,7 @@ Measure Measure::of(std::string_view name) {
   using enum Sort;
   if (take_prefix(name, "count/")) {
     const auto [plural, group] = cut(name, '.');
-    return name == "events" ? Measure() : Measure{objects, plural, group};
+    return is_one_of(name, {"events", "events.events.k8s.io"}) ? Measure() : Measure{objects, plural, group};
   }
   if (is_one_of(name, {"configmaps", "persistentvolumeclaims", "replicationcontrollers", "resourcequotas",
                        "secrets", "services"}))

@@ -50,10 +50,13 @@ ResourceQuotas::Quota ResourceQuotas::read_quota(const Setting& setting, const S
   const Value status = counts_alike ? live->object["status"] : Value();
   // While its status lags behind its spec, either may be what a write meets.
   const Value in_force = &setting == live ? status["hard"] : Value();
+  // One that was read from a server, and not written by hand, limits nothing until it has a status.
+  const bool goes_by_status =
+      in_force.size() > 0 || (&setting == live && setting.object["metadata"]["uid"].is_set());
   Quota quota{&setting, {}};
   for (const Member& entry : spec["hard"].members()) {
     const std::string_view resource = entry.name();
-    if (in_force.size() > 0 && !in_force[resource].exists()) continue;
+    if (goes_by_status && !in_force[resource].exists()) continue;
     const Quantity hard = std::max(quantity_or_zero(entry.value), quantity_or_zero(in_force[resource]));
     quota.entries.push_back({{setting.name(), resource, hard, quantity_or_zero(status["used"][resource])},
                              Measure::of(resource)});

@@ -39,6 +39,16 @@ TEST_F(LimitRangesTest, TakesTheSmallestOfCompetingDefaultsThatFit) {
   EXPECT_EQ(first_resources("containers: [{}]")["requests"], trees_("{cpu: '2'}"));
 }
 
+TEST_F(LimitRangesTest, NotesADefaultThatHadARival) {
+  range("a", "type: Container, defaultRequest: {cpu: '1', memory: '1'}");
+  range("b", "type: Container, defaultRequest: {cpu: '2', memory: '1'}");
+  const auto judge_mutated = [&](std::string_view spec) {
+    return reported_by<LimitRanges>(write(kPod), mutated(with_spec(spec)));
+  };
+  EXPECT_EQ(judge_mutated("containers: [{}]"), "?spec.containers");
+  EXPECT_EQ(judge_mutated("containers: [{resources: {requests: {cpu: '1'}}}]"), "");
+}
+
 TEST_F(LimitRangesTest, BoundsEachContainer) {
   range("a", "type: Container, min: {cpu: 100m}, max: {memory: 1Gi}");
   EXPECT_EQ(judge("containers: [{resources: {requests: {cpu: 0.1}, limits: {memory: 1024Mi}}}]"), "");

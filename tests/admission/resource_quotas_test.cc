@@ -129,6 +129,13 @@ TEST_F(ResourceQuotasTest, ALaggingStatusGivesTheLooserLimit) {
   EXPECT_EQ(room(), 3);
 }
 
+TEST_F(ResourceQuotasTest, AServersQuotaLimitsNothingUntilItHasAStatus) {
+  settings_.add({"", "ResourceQuota"}, "shop",
+                trees_("{metadata: {name: new, uid: a}, spec: {hard: {pods: 0}}}"));
+  quota("spec: {hard: {pods: 3}}");
+  EXPECT_EQ(room(), 3);
+}
+
 TEST_F(ResourceQuotasTest, AChangedQuotaKeepsWhatIsInUseAndFindsEarlierWrites) {
   quota("spec: {hard: {pods: 3}}, status: {used: {pods: 2}}");
   quota("spec: {hard: {pods: 10}}, status: {used: {pods: 9}}", 2);

@@ -33,7 +33,7 @@ class Writes : public testing::Test {
 
   Value with_spec(std::string_view fields) { return trees_(fmt::format("{{spec: {{{}}}}}", fields)); }
 
-  /// The fields of what `check` reports, with a `?` before a warning's. The rest is left in `problems_`.
+  /// The fields of what `check` reports, with a `?` before what is no error. The rest is left in `problems_`.
   template <class Check>
   std::string reported(Value object, const Check& check) {
     Problems problems(object);
