@@ -68,6 +68,7 @@ struct ApplyOptions {
 
   std::vector<std::string> feature_gates;
   std::vector<std::string> ignore_rules;
+  bool will_run = false;
 };
 
 /// What became of one object, or in a dry run what would.

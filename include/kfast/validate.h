@@ -32,6 +32,13 @@ struct ValidateOptions {
   std::vector<std::string> feature_gates;
   /// Ids of the rules whose findings are left out.
   std::vector<std::string> ignore_rules;
+  /// Files and folders with objects that the cluster has already. Admission goes by them; they are not
+  /// judged.
+  std::vector<std::string> given;
+  /// For objects that name none; empty means `default`.
+  std::string namespace_name;
+  /// What keeps a workload's Pods from starting is an error, and not a note.
+  bool will_run = false;
 };
 
 /// The judgement of one object, or of a part of the input that could not be read as one. A warning about

@@ -37,6 +37,8 @@ ValidateSummary validate(const ValidateOptions& options,
   KnownKinds known;
   const Result<Release> release = load_kinds(options, known);
   if (!release) return {.error = release.error().message};
+  const Result<Manifests> given = load_given(options, known);
+  if (!given) return {.error = given.error().message};
   const Finding note{.severity = Severity::note,
                      .location = {options.schemas},
                      .message = describe_rules_in_use(release->minor),
@@ -44,7 +46,7 @@ ValidateSummary validate(const ValidateOptions& options,
   if (!note.message.empty() && !ignored->covers(note))
     on_verdict({.location = note.location, .findings = {note}});
   ChunkReader chunks(std::move(*files), download);
-  return validate_stream(chunks, *selector, {options, known, *release, *ignored}, on_verdict);
+  return validate_stream(chunks, *selector, {options, known, *release, *ignored, given->objects}, on_verdict);
 }
 
 }  // namespace kfast

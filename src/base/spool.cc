@@ -27,13 +27,18 @@ Result<> Spool::push(std::string_view record) {
 }
 
 Result<std::optional<std::string>> Spool::pop() {
-  if (records_ == 0) return std::nullopt;
-  --records_;
+  if (popped_ == records_) return std::nullopt;
+  ++popped_;
   std::size_t size = 0;
   const auto header = take(sizeof size);
   if (!header) return pass_on(header);
   std::memcpy(&size, header->data(), sizeof size);
   return take(size);
+}
+
+void Spool::rewind() {
+  taken_ = popped_ = 0;
+  rewound_ = false;
 }
 
 Result<std::string> Spool::take(std::size_t size) {

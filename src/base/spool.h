@@ -15,6 +15,8 @@ class Spool {
   Result<> push(std::string_view record);
   /// The oldest record, or nothing at the end.
   Result<std::optional<std::string>> pop();
+  /// Makes `pop` give all the records again.
+  void rewind();
 
  private:
   Result<std::string> take(std::size_t size);
@@ -22,6 +24,7 @@ class Spool {
   std::string memory_;
   std::size_t taken_ = 0;
   std::size_t records_ = 0;
+  std::size_t popped_ = 0;
   std::optional<File> overflow_;
   bool rewound_ = false;
 };

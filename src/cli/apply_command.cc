@@ -27,6 +27,7 @@ class ApplyCommand : public ClusterCommand {
                   "Validate everything, and write only if all is well"},
                  feature_gates_flag(to.feature_gates),
                  ignore_rule_flag(to.ignore_rules),
+                 {"will-run", 0, &to.will_run, "", "With --check-first, also stop if Pods would not start"},
                  {"in-order", 0, &to.in_order, "", "Send one object at a time, as written"},
 
                  {"overwrite", 0, &to.overwrite, "", "Overwrite changes made by others; on by default"},

@@ -1,4 +1,5 @@
 #include "cli/cluster_command.h"
+#include "cli/shared_flags.h"
 #include "verbs/export_schemas.h"
 
 namespace kfast::cli {
@@ -7,23 +8,26 @@ namespace {
 class ExportSchemasCommand : public ClusterCommand {
  public:
   Usage usage() override {
-    return {"schemas export",
-            "Save a cluster's schemas for validate --schemas",
-            "kfast schemas export --context production schemas/\n"
-            "kfast validate --schemas schemas/ manifests/",
-            cluster_flags(),
-            &folders_,
-            "DIR"};
+    return {
+        "schemas export",
+        "Save a cluster's schemas for validate --schemas",
+        "kfast schemas export --context production schemas/\n"
+        "kfast validate --schemas schemas/ manifests/",
+        joined({{{"admission", 0, &with_admission_, "", "Also save policies, limits, quotas and Namespaces"}},
+                cluster_flags()}),
+        &folders_,
+        "DIR"};
   }
 
  private:
   Result<Ending> execute(const Run& run) override {
     if (folders_.size() != 1)
       return fail("name one folder to export to, as in: kfast schemas export schemas/");
-    return Ending{export_schemas(run.caller, folders_[0])};
+    return Ending{export_schemas(run.caller, folders_[0], with_admission_)};
   }
 
   std::vector<std::string> folders_;
+  bool with_admission_ = false;
 };
 
 }  // namespace

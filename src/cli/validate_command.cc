@@ -15,6 +15,9 @@ class ValidateCommand : public OfflineCommand {
         ignore_rule_flag(to.ignore_rules),
         {"crds", 0, &to.crds, "FILE", "A file or folder with CRDs, beside those in the input"},
         {"schemas", 0, &to.schemas, "DIR", "What kfast schemas export wrote, or OpenAPI v3 documents"},
+        {"given", 0, &to.given, "FILE", "Objects that the cluster has already, such as its policies"},
+        {"namespace", 'n', &to.namespace_name, "NAME", "For objects that name none, in place of default"},
+        {"will-run", 0, &to.will_run, "", "Fail for a workload whose Pods will not start"},
         {"ignore-missing-schemas", 0, &to.ignore_missing_schemas, "", "Skip objects of unknown groups"},
         {"skip", 0, &to.skip, "KINDS", "Leave unchecked: Kind or apiVersion/Kind, with commas", "", true},
         {"reject", 0, &to.reject, "KINDS", "Refuse objects of these kinds", "", true},
@@ -26,7 +29,6 @@ class ValidateCommand : public OfflineCommand {
         {"verbose", 0, Flag::Lacking(), "", "--summary counts all objects, and -o junit lists them"},
         {"exit-on-error", 0, Flag::Lacking(), "", "it reports every fault, so leave it out"},
         {"cache", 0, Flag::Lacking(), "DIR", "it downloads no schemas, so leave it out"},
-        {"n", 'n', Flag::Lacking(), "N", "it uses every core, and needs no namespace, so leave it out"},
     };
     return completed({"validate", "Say what an API server would refuse, with no cluster",
                       "kfast validate manifests/\n"

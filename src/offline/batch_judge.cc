@@ -1,10 +1,8 @@
 #include "offline/batch_judge.h"
 
 #include <algorithm>
-#include <functional>
 
 #include "base/text.h"
-#include "validate/judge.h"
 #include "validate/unknown_kind.h"
 
 namespace kfast {
@@ -17,51 +15,47 @@ bool names_kind(const std::vector<std::string>& list, const Object& object) {
   });
 }
 
-class BatchJudge {
- public:
-  explicit BatchJudge(const Criteria& criteria)
-      : criteria_(criteria), known_(criteria.known), options_(criteria.options) {}
+}  // namespace
 
-  bool waits_for_crd(const Object& object) { return kind_of(object).may_have_crd; }
+bool BatchJudge::has_custom_kinds() {
+  return std::ranges::any_of(batch_.objects,
+                             [&](const Object& object) { return kind_of(object).may_have_crd; });
+}
 
-  Verdicts run(const Batch& batch) {
-    Verdicts verdicts{options_.warnings_as_errors, options_.every_verdict, criteria_.ignored};
-    verdicts.add_all(batch.objects, batch.remarks, std::bind_front(&BatchJudge::judge, this));
-    if (!batch.is_empty()) verdicts.file = batch.source->file();
-    return verdicts;
+bool BatchJudge::lacks_a_crd() {
+  return has_custom_kinds() && std::ranges::any_of(batch_.objects, [&](const Object& object) {
+           const Kind& kind = kind_of(object);
+           return kind.may_have_crd && !kind.judge && !kind.is_skipped;
+         });
+}
+
+// A batch has few kinds, and this list needs no lock.
+const BatchJudge::Kind& BatchJudge::kind_of(const Object& object) {
+  for (const Kind& kind : kinds_) {
+    if (is_same_name(kind.name, object.kind) && is_same_name(kind.api_version, object.api_version))
+      return kind;
   }
+  const ValidateOptions& options = criteria_.options;
+  KnownKinds& known = criteria_.known;
+  Kind& kind = kinds_.emplace_back(Kind{object.api_version, object.kind});
+  kind.is_rejected = names_kind(options.reject, object);
+  kind.is_skipped = !kind.is_rejected && names_kind(options.skip, object);
+  if (kind.is_rejected || kind.is_skipped) return kind;
+  const Resource* resource = known.resources.find(object.api_version, object.kind);
+  const KindSchema* schema =
+      resource == nullptr ? nullptr : known.schemas.find(object.api_version, object.kind);
+  if (schema != nullptr) kind.judge.emplace(*resource, *schema, criteria_.release);
+  kind.may_have_crd = schema == nullptr ? contains(object.group(), ".") : schema->is_custom;
+  kind.is_skipped =
+      schema == nullptr && options.ignore_missing_schemas && may_exist_elsewhere(object, known.resources);
+  return kind;
+}
 
- private:
-  struct Kind {
-    std::string_view api_version;
-    std::string_view name;
-    std::optional<Judge> judge;
-    bool is_rejected = false;
-    bool is_skipped = false;
-    bool may_have_crd = false;
-  };
-
-  // A batch has few kinds, and this list needs no lock.
-  const Kind& kind_of(const Object& object) {
-    for (const Kind& kind : kinds_) {
-      if (is_same_name(kind.name, object.kind) && is_same_name(kind.api_version, object.api_version))
-        return kind;
-    }
-    Kind& kind = kinds_.emplace_back(Kind{object.api_version, object.kind});
-    kind.is_rejected = names_kind(options_.reject, object);
-    kind.is_skipped = !kind.is_rejected && names_kind(options_.skip, object);
-    if (kind.is_rejected || kind.is_skipped) return kind;
-    const Resource* resource = known_.resources.find(object.api_version, object.kind);
-    const KindSchema* schema =
-        resource == nullptr ? nullptr : known_.schemas.find(object.api_version, object.kind);
-    if (schema != nullptr) kind.judge.emplace(*resource, *schema, criteria_.release);
-    kind.may_have_crd = schema == nullptr ? contains(object.group(), ".") : schema->is_custom;
-    kind.is_skipped =
-        schema == nullptr && options_.ignore_missing_schemas && may_exist_elsewhere(object, known_.resources);
-    return kind;
-  }
-
-  bool judge(const Object& object, std::vector<Finding>& findings) {
+// `check(object, judge)` gives the findings for an object of a known kind.
+template <class Check>
+Verdicts BatchJudge::verdicts_by(Check check) {
+  Verdicts verdicts{criteria_.options.warnings_as_errors, criteria_.options.every_verdict, criteria_.ignored};
+  verdicts.add_all(batch_.objects, batch_.remarks, [&](const Object& object, std::vector<Finding>& findings) {
     const Kind& kind = kind_of(object);
     if (kind.is_skipped) {
       findings.clear();
@@ -69,31 +63,52 @@ class BatchJudge {
       findings.push_back(
           object.finding(Severity::error, Rule::rejected_kind, "", "this kind is prohibited by --reject"));
     } else if (!kind.judge) {
-      findings.push_back(unknown_kind(object, known_.resources,
+      findings.push_back(unknown_kind(object, criteria_.known.resources,
                                       "give its CRD with --crds, or use --ignore-missing-schemas"));
     } else {
-      for (Finding& finding : kind.judge->check(object, object.root)) findings.push_back(std::move(finding));
+      for (Finding& finding : check(object, *kind.judge)) findings.push_back(std::move(finding));
       check_ignore_annotation(object, findings);
     }
     return !kind.is_skipped;
+  });
+  if (!batch_.is_empty()) verdicts.file = batch_.source->file();
+  return verdicts;
+}
+
+Verdicts BatchJudge::judge() {
+  return verdicts_by(
+      [](const Object& object, const Judge& rules) { return rules.check(object, object.root); });
+}
+
+void BatchJudge::admit(const InputAdmission& admission, std::span<const admission::Stage> stages) {
+  admitted_.resize(batch_.objects.size());
+  for (std::size_t index = 0; index < admitted_.size(); ++index) {
+    const Object& object = batch_.objects[index];
+    if (const Kind& kind = kind_of(object); kind.judge)
+      admitted_[index].charge =
+          admission.judge(object, *kind.judge, stages[index], admitted_[index].findings);
   }
+}
 
-  const Criteria& criteria_;
-  KnownKinds& known_;
-  const ValidateOptions& options_;
-  std::vector<Kind> kinds_;
-};
+Verdicts BatchJudge::charge(InputAdmission& admission) {
+  return verdicts_by([&](const Object& object, const Judge& /*rules*/) {
+    Admitted& admitted = admitted_[&object - batch_.objects.data()];
+    admission.charge(object, admitted.charge, admitted.findings);
+    return std::move(admitted.findings);
+  });
+}
 
-}  // namespace
-
-Verdicts judge_batch(const Batch& batch, const Criteria& criteria) { return BatchJudge(criteria).run(batch); }
-
-std::optional<Verdicts> judge_builtin_batch(const Batch& batch, const Criteria& criteria) {
-  BatchJudge judge(criteria);
-  if (std::ranges::any_of(batch.objects, [&](const Object& object) { return judge.waits_for_crd(object); })) {
-    return std::nullopt;
-  }
-  return judge.run(batch);
+Verdicts judge_whole_input(const Batch& batch, const Criteria& criteria) {
+  BatchJudge judge(batch, criteria);
+  Survey survey;
+  survey.add(batch.objects, criteria.default_namespace());
+  if (criteria.given.empty() && !survey.has_rules && !survey.has_webhooks && !survey.misses_a_key())
+    return judge.judge();
+  InputAdmission admission(criteria, survey);
+  const std::vector<admission::Stage> stages = admission.gather(batch.objects);
+  admission.complete();
+  judge.admit(admission, stages);
+  return judge.charge(admission);
 }
 
 }  // namespace kfast

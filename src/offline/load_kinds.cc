@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "admission/setting_kinds.h"
 #include "cluster/download.h"
 #include "schema/beta_kinds.h"
 #include "schema/openapi_folder.h"
@@ -70,6 +71,19 @@ Result<Release> load_kinds(const ValidateOptions& options, KnownKinds& known) {
     if (object.is_crd()) known.add_crd(object.root);
   }
   return Release(known.minor, *gates);
+}
+
+Result<Manifests> load_given(const ValidateOptions& options, KnownKinds& known) {
+  std::vector<std::string> paths = options.given;
+  const std::string exported = fmt::format("{}/{}", options.schemas, admission::kSettingsFileName);
+  if (std::error_code ignored; !options.schemas.empty() && std::filesystem::exists(exported, ignored))
+    paths.insert(paths.begin(), exported);
+  Result<Manifests> given = read_side_input("--given", paths);
+  if (!given) return given;
+  for (const Object& object : given->objects) {
+    if (object.is_crd()) known.add_crd(object.root);
+  }
+  return given;
 }
 
 Result<Manifests> read_side_input(std::string_view flag, const std::vector<std::string>& paths) {

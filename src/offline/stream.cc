@@ -1,110 +1,136 @@
 #include "offline/stream.h"
 
 #include <atomic>
+#include <deque>
 #include <set>
 
 #include "base/pipeline.h"
-#include "base/spool.h"
-#include "base/text.h"
+#include "manifest/rereader.h"
+#include "offline/batch_judge.h"
 #include "value/edit.h"
 
 namespace kfast {
 namespace {
 
-Result<> push_chunk(Spool& spool, const Chunk& chunk, std::string_view text) {
-  const Location& start = chunk.start;
-  const std::string numbers =
-      fmt::format("{} {} {:d} {:d}", start.line, start.column, chunk.is_json, chunk.is_linked_folder);
-  for (const std::string_view part :
-       {std::string_view(numbers), std::string_view(start.file), std::string_view(chunk.failure), text}) {
-    if (auto pushed = spool.push(part); !pushed) return pushed;
-  }
-  return {};
-}
-
-Result<std::optional<Chunk>> pop_chunk(Spool& spool) {
-  Chunk chunk;
-  std::string numbers;
-  for (std::string* part : {&numbers, &chunk.start.file, &chunk.failure, &chunk.text}) {
-    auto popped = spool.pop();
-    if (!popped) return pass_on(popped);
-    if (!*popped) return std::nullopt;
-    *part = std::move(**popped);
-  }
-  const std::vector<std::string_view> fields = split(numbers, ' ');
-  chunk.start.line = parse_integer(fields[0]).value_or(0);
-  chunk.start.column = parse_integer(fields[1]).value_or(0);
-  chunk.is_json = fields[2] == "1";
-  chunk.is_linked_folder = fields[3] == "1";
-  return chunk;
-}
+// Past so many findings and verdicts, it takes less memory to judge the rest again.
+constexpr std::size_t kMostHeldBack = 20'000;
 
 class StreamValidation {
  public:
-  StreamValidation(const Selector& selector, const Criteria& criteria,
+  StreamValidation(ChunkReader& chunks, const Selector& selector, const Criteria& criteria,
                    const std::function<void(const Verdict&)>& on_verdict)
-      : selector_(selector), criteria_(criteria), on_verdict_(on_verdict) {}
-
-  ValidateSummary run(ChunkReader& chunks) {
+      : input_(chunks), selector_(selector), criteria_(criteria), on_verdict_(on_verdict) {
     for (const InputFile& file : chunks.files()) {
       if (file.is_pipe) empty_pipes_.insert(file.name());
     }
-    Pipeline<Chunk, ReadChunk>([&] { return next_readable(chunks); },
-                               [this](Chunk chunk) { return read_chunk(std::move(chunk)); },
-                               [this](ReadChunk read) { deliver_or_spool(read); })
-        .run();
+  }
+
+  ValidateSummary run() {
+    judges_at_once_ = criteria_.given.empty();
+    pass<FirstLook>([this](std::size_t, Chunk chunk) { return look_at(std::move(chunk)); },
+                    [this](FirstLook look) { take(std::move(look)); });
     for (const Value crd : crds_) criteria_.known.add_crd(crd);
-    if (summary_.error.empty()) {
-      Pipeline<Chunk, Verdicts>(
-          [this] { return next_spooled(); },
-          [this](Chunk chunk) { return judge_batch(parse_chunk(std::move(chunk), selector_), criteria_); },
-          [this](const Verdicts& judged) { deliver(judged); })
-          .run();
+    for (Part& part : parts_) {
+      if (part.has_custom_kinds && !crds_.empty()) part.verdicts.reset();
     }
-    if (summary_.error.empty()) summary_.error = unreadable_;
+    needs_admission() ? judge_with_admission() : judge_the_rest();
+    summary_.error = input_.failure();
     if (summary_.error.empty()) warn_of_empty_pipes();
     return summary_;
   }
 
  private:
-  // A chunk after the first pass, which judges built-in kinds and collects CRDs.
-  struct ReadChunk {
-    Chunk chunk;  // Without its text if that went to the batch.
+  // What is kept of a chunk.
+  struct Part {
+    std::optional<Verdicts> verdicts;
+    bool has_custom_kinds = false;
+    std::vector<admission::Stage> stages;
+  };
+  struct FirstLook {
     Batch batch;
-    std::optional<Verdicts> judged;
+    Survey survey;
+    Part part;
   };
 
-  std::optional<Chunk> next_readable(ChunkReader& chunks) {
-    std::optional<Chunk> chunk = chunks.next();
-    for (; chunk && chunk->start.file.empty(); chunk = chunks.next()) {
-      if (unreadable_.empty()) unreadable_ = chunk->failure;
-    }
-    return chunk;
+  // `work` gets each chunk with its number, and `deliver` the products in order.
+  template <class Product, class Work>
+  void pass(Work work, const std::function<void(Product)>& deliver) {
+    using Job = std::pair<std::size_t, Chunk>;
+    std::size_t count = 0;
+    const auto next = [&]() -> std::optional<Job> {
+      std::optional<Chunk> chunk = input_.next();
+      return chunk ? std::optional(Job(count++, std::move(*chunk))) : std::nullopt;
+    };
+    Pipeline<Job, Product>(
+        next, [&](Job job) { return work(job.first, std::move(job.second)); }, deliver)
+        .run();
+    input_.rewind();
   }
 
-  ReadChunk read_chunk(Chunk chunk) {
-    if (is_spooling_ && !contains(chunk.text, "CustomResourceDefinition")) return {std::move(chunk)};
-    ReadChunk read{{chunk.start, {}, chunk.is_json, chunk.failure, chunk.is_linked_folder}};
-    read.batch = parse_chunk(std::move(chunk), selector_);
-    if (!is_spooling_) read.judged = judge_builtin_batch(read.batch, criteria_);
-    return read;
+  [[nodiscard]] FirstLook look_at(Chunk chunk) const {
+    FirstLook look{parse_chunk(std::move(chunk), selector_)};
+    look.survey.add(look.batch.objects, criteria_.default_namespace());
+    if (!judges_at_once_ || look.survey.has_rules) return look;
+    BatchJudge judge(look.batch, criteria_);
+    look.part.has_custom_kinds = judge.has_custom_kinds();
+    if (!judge.lacks_a_crd()) look.part.verdicts = judge.judge();
+    return look;
   }
 
-  void deliver_or_spool(const ReadChunk& read) {
-    for (const Object& object : read.batch.objects) {
+  void take(FirstLook look) {
+    for (const Object& object : look.batch.objects) {
       if (object.is_crd()) crds_.push_back(deep_copy(crd_memory_, object.root));
     }
-    if (!read.judged) is_spooling_ = true;
-    if (!is_spooling_) return deliver(*read.judged);
-    const Chunk& chunk = read.chunk;
-    const auto pushed = push_chunk(spool_, chunk, read.batch.source ? read.batch.source->text() : chunk.text);
-    if (!pushed) summary_.error = pushed.error().message;
+    survey_.add(look.survey);
+    if (const std::optional<Verdicts>& verdicts = parts_.emplace_back(std::move(look.part)).verdicts) {
+      for (const Verdict& verdict : verdicts->kept) held_back_ += 1 + verdict.findings.size();
+    }
+    if (survey_.has_rules || held_back_ > kMostHeldBack) judges_at_once_ = false;
   }
 
-  std::optional<Chunk> next_spooled() {
-    auto chunk = pop_chunk(spool_);
-    if (!chunk) unreadable_ = chunk.error().message;
-    return std::move(chunk).value_or(std::nullopt);
+  bool needs_admission() {
+    const auto may_have_error = [](const Part& part) {
+      return !part.verdicts || part.verdicts->counts.invalid > 0;
+    };
+    return !criteria_.given.empty() || survey_.has_rules || survey_.misses_a_key() ||
+           (survey_.has_webhooks && std::ranges::any_of(parts_, may_have_error));
+  }
+
+  void judge_the_rest() {
+    if (std::ranges::all_of(parts_, [](const Part& part) { return part.verdicts.has_value(); })) {
+      for (const Part& part : parts_) deliver(*part.verdicts);
+      return;
+    }
+    const auto judge = [this](std::size_t index, Chunk chunk) {
+      if (parts_[index].verdicts) return std::move(*parts_[index].verdicts);
+      const Batch batch = parse_chunk(std::move(chunk), selector_);
+      return BatchJudge(batch, criteria_).judge();
+    };
+    pass<Verdicts>(judge, [this](const Verdicts& judged) { deliver(judged); });
+  }
+
+  void judge_with_admission() {
+    struct Admitted {
+      Admitted(Batch parsed, const Criteria& criteria) : batch(std::move(parsed)), judge(batch, criteria) {}
+      Batch batch;
+      BatchJudge judge;
+    };
+    InputAdmission admission(criteria_, survey_);
+    std::size_t gathered = 0;
+    pass<Batch>(
+        [this](std::size_t, Chunk chunk) { return parse_chunk(std::move(chunk), selector_); },
+        [&](const Batch& batch) { parts_[gathered++] = {.stages = admission.gather(batch.objects)}; });
+    admission.complete();
+    const auto admit = [&](std::size_t index, Chunk chunk) {
+      auto admitted = std::make_unique<Admitted>(parse_chunk(std::move(chunk), selector_), criteria_);
+      // A file that changed in the meantime may have more objects.
+      parts_[index].stages.resize(admitted->batch.objects.size(), admission::kAfterTheRun);
+      admitted->judge.admit(admission, parts_[index].stages);
+      return admitted;
+    };
+    pass<std::unique_ptr<Admitted>>(admit, [&](const std::unique_ptr<Admitted>& admitted) {
+      deliver(admitted->judge.charge(admission));
+    });
   }
 
   void deliver(const Verdicts& judged) {
@@ -128,14 +154,16 @@ class StreamValidation {
     deliver(warnings);
   }
 
+  Rereader input_;
   const Selector& selector_;
   const Criteria& criteria_;
   const std::function<void(const Verdict&)>& on_verdict_;
-  std::atomic<bool> is_spooling_ = false;
-  Spool spool_;
+  std::atomic<bool> judges_at_once_ = true;
+  std::deque<Part> parts_;
+  std::size_t held_back_ = 0;
+  Survey survey_;
   Arena crd_memory_;
   std::vector<Value> crds_;
-  std::string unreadable_;
   std::set<std::string> empty_pipes_;
   ValidateSummary summary_;
 };
@@ -144,7 +172,7 @@ class StreamValidation {
 
 ValidateSummary validate_stream(ChunkReader& chunks, const Selector& selector, const Criteria& criteria,
                                 const std::function<void(const Verdict&)>& on_verdict) {
-  return StreamValidation(selector, criteria, on_verdict).run(chunks);
+  return StreamValidation(chunks, selector, criteria, on_verdict).run();
 }
 
 }  // namespace kfast

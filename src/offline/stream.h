@@ -2,16 +2,15 @@
 
 #include <functional>
 
-#include "kfast/validate.h"
-#include "manifest/reader.h"
-#include "offline/batch_judge.h"
+#include "offline/criteria.h"
 
 namespace kfast {
 
-/// Judges a whole input on all cores, in memory that does not grow with it.
+/// Judges a whole input on all cores, without keeping its objects.
 ///
-/// A CRD counts wherever it stands, so from the first custom resource on the input is only searched
-/// for CRDs and spooled. It is judged once all of them are known.
+/// A CRD or a setting of admission counts wherever it stands. So the first pass judges each object by itself,
+/// holds the verdicts back, and looks out for those. Most inputs need no more. Otherwise the input is read
+/// again, for the verdicts that they could change.
 ValidateSummary validate_stream(ChunkReader& chunks, const Selector& selector, const Criteria& criteria,
                                 const std::function<void(const Verdict&)>& on_verdict);
 

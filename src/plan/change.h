@@ -1,11 +1,16 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "kfast/apply.h"
 
 namespace kfast {
+
+namespace admission {
+struct Charge;
+}
 
 /// What one target needs, with all that it takes to send it. It does not refer to the live object, so
 /// thousands can wait for their turn.
@@ -51,6 +56,8 @@ struct Change {
   std::string before;
   std::string after;
   std::vector<Finding> findings;
+  /// What it takes of the quotas. Null unless admission has judged it.
+  std::shared_ptr<const admission::Charge> charge;
 
   [[nodiscard]] bool is_sent() const { return action != Action::nothing && !is_local; }
 };

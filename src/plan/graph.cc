@@ -4,54 +4,12 @@
 #include <array>
 #include <utility>
 
+#include "plan/order.h"
+
 namespace kfast {
 namespace {
 
-enum class Rank : std::uint8_t { definition, policy, configuration, early_custom, other, gatekeeper };
-
-struct RankedKind {
-  std::string_view kind;
-  Rank rank;
-};
-
-// Sent all at once, nearly every RoleBinding loses the race with its Role, and Pods miss their LimitRange.
-constexpr auto kRankedKinds = std::to_array<RankedKind>({
-    {"Namespace", Rank::definition},
-    {"CustomResourceDefinition", Rank::definition},
-    {"PriorityClass", Rank::policy},
-    {"RuntimeClass", Rank::policy},
-    {"StorageClass", Rank::policy},
-    {"VolumeAttributesClass", Rank::policy},
-    {"IngressClass", Rank::policy},
-    {"DeviceClass", Rank::policy},
-    {"CSIDriver", Rank::policy},
-    {"ServiceCIDR", Rank::policy},
-    {"ResourceQuota", Rank::policy},
-    {"LimitRange", Rank::policy},
-    {"NetworkPolicy", Rank::policy},
-    {"ServiceAccount", Rank::policy},
-    {"Role", Rank::policy},
-    {"ClusterRole", Rank::policy},
-    {"RoleBinding", Rank::configuration},
-    {"ClusterRoleBinding", Rank::configuration},
-    {"Secret", Rank::configuration},
-    {"ConfigMap", Rank::configuration},
-    {"PersistentVolume", Rank::configuration},
-    {"PersistentVolumeClaim", Rank::configuration},
-    {"Service", Rank::configuration},
-    {"MutatingWebhookConfiguration", Rank::gatekeeper},
-    {"ValidatingWebhookConfiguration", Rank::gatekeeper},
-    {"MutatingAdmissionPolicy", Rank::gatekeeper},
-    {"MutatingAdmissionPolicyBinding", Rank::gatekeeper},
-    {"ValidatingAdmissionPolicy", Rank::gatekeeper},
-    {"ValidatingAdmissionPolicyBinding", Rank::gatekeeper},
-    {"APIService", Rank::gatekeeper},
-});
-
-Rank rank_of(const Target& target) {
-  const auto* found = std::ranges::find(kRankedKinds, target.resource->kind, &RankedKind::kind);
-  return found == kRankedKinds.end() || target.is_custom() ? Rank::other : found->rank;
-}
+Rank rank_of_target(const Target& target) { return rank_of(target.resource->group, target.resource->kind); }
 
 // A stretch of the input that ends with its gatekeepers, and a rank within it.
 using Place = std::pair<std::size_t, int>;
@@ -98,13 +56,10 @@ Graph graph_for_apply(const Targets& targets) {
   std::map<const Target*, std::size_t> first_needed;
   std::vector<std::size_t> customs;
   std::size_t stretch = 0;
-  bool follows_gatekeeper = false;
+  Stretches stretches;
   for (const Target* target : targets) {
-    const Rank rank = rank_of(*target);
-    if (std::exchange(follows_gatekeeper, rank == Rank::gatekeeper) && rank != Rank::gatekeeper) {
-      ++stretch;
-      customs.clear();
-    }
+    const Rank rank = rank_of_target(*target);
+    if (const std::size_t next = stretches.next(rank); std::exchange(stretch, next) != next) customs.clear();
     if (target->is_custom()) customs.push_back(places.size());
     if (target->makes_pods()) {
       // They may shape its Pods, as a sidecar injector's settings do.
@@ -121,7 +76,7 @@ Graph graph_for_apply(const Targets& targets) {
 
 bool may_shape_others(const Target& target) {
   if (target.is_custom()) return true;
-  const Rank rank = rank_of(target);
+  const Rank rank = rank_of_target(target);
   return rank != Rank::configuration && rank != Rank::other &&
          target.resource->group != "rbac.authorization.k8s.io";
 }
@@ -148,7 +103,7 @@ Graph graph_for_delete(const Targets& targets) {
       // accounts.
       places.emplace_back(1, resource.is_namespaced && !resource.group.empty() ? 0 : 1);
     } else {
-      places.emplace_back(0, -static_cast<int>(rank_of(*target)));
+      places.emplace_back(0, -static_cast<int>(rank_of_target(*target)));
     }
   }
   return graph_of(targets, places);

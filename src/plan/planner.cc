@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "admission/chain.h"
 #include "defaults/custom.h"
 #include "manifest/metadata.h"
 #include "merge/json_patch.h"
@@ -50,10 +51,25 @@ class ChangePlanner {
     change_.findings.push_back(target_.finding(severity, rule, message, hint));
   }
 
+  std::vector<Problem> problems_in(const Judge& judge, Value candidate, Value live) {
+    // The server decodes this time even where it goes on to keep the live one.
+    if (const Value created = target_.manifest["metadata"]["creationTimestamp"];
+        live.exists() && created.is_set())
+      candidate = with(arena_, candidate, {"metadata", "creationTimestamp"}, created);
+    if (input_.admission == nullptr) return judge.find_problems(candidate, live);
+    admission::Chain::Verdict verdict = input_.admission->judge(
+        judge,
+        {*target_.resource, *input_.schema, input_.release, target_.namespace_name, input_.stage, live},
+        candidate);
+    if (!change_.charge) change_.charge = std::make_shared<admission::Charge>(std::move(verdict.charge));
+    return std::move(verdict.problems);
+  }
+
   void check(const Plan& plan) {
     const Judge judge(*target_.resource, *input_.schema, input_.release);
     const auto findings_in = [&](Value candidate, Value live) {
-      std::vector<Finding> found = judge.check(*target_.object, candidate, live, settings_.leniency);
+      std::vector<Finding> found =
+          as_findings(problems_in(judge, candidate, live), *target_.object, settings_.leniency);
       settings_.ignored.drop_from(found, target_.object);
       return found;
     };

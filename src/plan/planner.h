@@ -1,5 +1,6 @@
 #pragma once
 
+#include "admission/settings.h"
 #include "plan/change.h"
 #include "plan/target.h"
 #include "schema/cache.h"
@@ -7,6 +8,10 @@
 #include "validate/judge.h"
 
 namespace kfast {
+
+namespace admission {
+class Chain;
+}
 
 /// What holds for all the targets of a run.
 struct PlanSettings {
@@ -38,6 +43,9 @@ struct PlanInput {
   bool meets_new_schema = false;
   /// Make a patch that holds whatever becomes of the object's status meanwhile.
   bool ignores_status = false;
+  /// With it, a check includes admission.
+  const admission::Chain* admission = nullptr;
+  admission::Stage stage = 0;
 };
 
 /// A pure function. A patch holds only for the version of `input.live`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "run/advice.h"
+#include "run/cluster_admission.h"
 #include "value/edit.h"
 
 namespace kfast {
@@ -26,7 +27,7 @@ ApplyChanges::ApplyChanges(Session& session, LiveSource& source, const Sink& sin
 
 Task<> ApplyChanges::read_ahead(Targets targets) {  // NOLINT(performance-unnecessary-value-param)
   if (reads_ == Reads::none || targets.empty()) co_return;
-  if (is_checking_ || is_local(*targets[0])) session_.schemas.prefetch();
+  if (admission_ != nullptr || is_local(*targets[0])) session_.schemas.prefetch();
   groups_ = group_by_collection(targets);
   for (const Targets& group : groups_) {
     for (const Target* target : group)
@@ -43,9 +44,11 @@ Task<> ApplyChanges::read_ahead(Targets targets) {  // NOLINT(performance-unnece
   co_await all_of(std::move(reads));
 }
 
-Task<> ApplyChanges::check(Targets targets) {
-  is_checking_ = true;
+Task<> ApplyChanges::check(Targets targets, ClusterAdmission& admission) {
+  admission_ = &admission;
+  Task<> preparing = admission.prepare();
   co_await read_ahead(targets);
+  co_await std::move(preparing);
   for (const Target* target : targets) {
     if (session_.is_over()) break;
     Answer<Change> change = co_await finish_plan(*target);
@@ -53,12 +56,19 @@ Task<> ApplyChanges::check(Targets targets) {
       session_.outcomes.fail(*target, change.error());
       continue;
     }
+    if (const auto charge = std::exchange(change->charge, nullptr)) {
+      for (Finding& finding : admission.charge(*target, *charge)) {
+        if (settings_.ignored.covers(finding, target->object)) continue;
+        if (finding.severity == Severity::error) change->expected = Outcome::Action::failed;
+        change->findings.push_back(std::move(finding));
+      }
+    }
     session_.outcomes.add(*target, std::exchange(change->findings, {}));
     if (change->expected == Outcome::Action::failed) session_.outcomes.conclude(*target, change->expected);
     entries_[target->index].change = std::make_unique<Change>(std::move(*change));
   }
   // From now on it is the server's turn to judge.
-  is_checking_ = false;
+  admission_ = nullptr;
 }
 
 // Nothing exists in a Namespace, or of a kind, that the run is about to create. To learn that first costs a
@@ -90,7 +100,7 @@ Task<> ApplyChanges::read(const Targets& targets) {
     entry.refusal.reset();
   }
   Arena arena;
-  std::vector<std::pair<const Target*, Value>> without_schema;
+  std::vector<std::pair<const Target*, Value>> unplanned;
   const auto plan_now = [this](const Target& target, Value live) {
     entries_[target.index].change = std::make_unique<Change>(plan(target, live));
   };
@@ -103,11 +113,13 @@ Task<> ApplyChanges::read(const Targets& targets) {
     if (!live || entry.is_absent) return;
     if (hooks_.on_seen) hooks_.on_seen(target, *live, Outcome::Action::unchanged);
     session_.schemas.prefetch();
-    if (session_.schemas.is_at_hand(target)) return plan_now(target, *live);
-    without_schema.emplace_back(&target, deep_copy(arena, *live));
+    if (session_.schemas.is_at_hand(target) && (admission_ == nullptr || admission_->is_prepared()))
+      return plan_now(target, *live);
+    unplanned.emplace_back(&target, deep_copy(arena, *live));
   };
   co_await source_.read(targets, handler);
-  for (const auto& waiting : without_schema) {
+  if (admission_ != nullptr && !unplanned.empty()) co_await admission_->until_prepared();
+  for (const auto& waiting : unplanned) {
     co_await session_.schemas.load(*waiting.first);
     if (!session_.is_over()) plan_now(*waiting.first, waiting.second);
   }
@@ -177,7 +189,7 @@ Task<Answer<Change>> ApplyChanges::take(const Target& target, History& history) 
 Task<Answer<Change>> ApplyChanges::finish_plan(const Target& target) {
   Entry& entry = entries_[target.index];
   if (const auto refusal = std::move(entry.refusal)) co_return tl::unexpected(*refusal);
-  if (!entry.change && (is_checking_ || is_local(target))) co_await session_.schemas.load(target);
+  if (!entry.change && (admission_ != nullptr || is_local(target))) co_await session_.schemas.load(target);
   if (session_.is_over()) co_return tl::unexpected(Refusal{.kind = Refusal::Kind::abandoned});
   const std::unique_ptr<Change> planned = std::move(entry.change);
   Change change = planned ? std::move(*planned) : plan(target, {});
@@ -198,7 +210,11 @@ bool ApplyChanges::is_local(const Target& target) const {
 Change ApplyChanges::plan(const Target& target, Value live) {
   Entry& entry = entries_[target.index];
   PlanInput input{.live = live, .release = session_.release, .is_local = is_local(target)};
-  input.is_checked = input.is_local || is_checking_;
+  input.is_checked = input.is_local || admission_ != nullptr;
+  if (admission_ != nullptr) {
+    input.admission = &admission_->chain();
+    input.stage = admission_->stage_of(target);
+  }
   if (input.is_checked || live.exists()) input.schema = session_.schemas.find(target);
   input.meets_new_schema =
       input.is_checked && target.crd != nullptr && entries_[target.crd->index].changes_schema;

@@ -8,6 +8,8 @@
 
 namespace kfast {
 
+class ClusterAdmission;
+
 /// `unchanged` is said only of a read whose answer is at most this old.
 constexpr auto kFreshRead = std::chrono::seconds(2);
 
@@ -31,7 +33,7 @@ class ApplyChanges final : public ChangeSource {
   /// Must be awaited at the end.
   Task<> read_ahead(Targets targets);
   /// In place of that: reads, plans and checks all of them. Those with an error fail.
-  Task<> check(Targets targets);
+  Task<> check(Targets targets, ClusterAdmission& admission);
 
   Task<Answer<Change>> take(const Target& target, History& history) override;
   void accept(const Target& target, const Receipt& receipt) override;
@@ -75,7 +77,7 @@ class ApplyChanges final : public ChangeSource {
   std::vector<Targets> groups_;
   Condition has_read_;
   std::size_t most_read_again_ = 500;
-  bool is_checking_ = false;
+  ClusterAdmission* admission_ = nullptr;  // Only while it checks.
 };
 
 }  // namespace kfast

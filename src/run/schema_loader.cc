@@ -34,6 +34,13 @@ Task<> SchemaLoader::load(const Target& target) {
   while (!is_at_hand(target)) co_await loaded_.wait();
 }
 
+Task<> SchemaLoader::load_core() {
+  const Object pod{.api_version = "v1", .kind = "Pod"};
+  const Target target{.object = &pod, .resource = known_.resources.find("v1", "Pod")};
+  co_await load(target);
+  if (target.resource != nullptr) find(target);
+}
+
 const KindSchema* SchemaLoader::find(const Target& target) {
   const KindSchema* schema = known_.schemas.find(target.object->api_version, target.object->kind);
   if (schema != nullptr || target.is_custom()) return schema;

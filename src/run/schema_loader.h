@@ -27,6 +27,8 @@ class SchemaLoader {
 
   /// Ends once `is_at_hand`.
   Task<> load(const Target& target);
+  /// The same for the core group, whose Pods and claims come of the input's workloads.
+  Task<> load_core();
   [[nodiscard]] bool is_at_hand(const Target& target) const;
 
   /// For a target whose schema is at hand. Null if there is none for a kind that is not built in.

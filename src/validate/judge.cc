@@ -10,11 +10,10 @@
 #include "value/edit.h"
 
 namespace kfast {
-namespace {
 
-std::vector<Finding> as_findings(Problems& problems, const Object& manifest, Leniency leniency) {
+std::vector<Finding> as_findings(std::vector<Problem> problems, const Object& manifest, Leniency leniency) {
   std::vector<Finding> findings;
-  for (Problem& problem : problems.all()) {
+  for (Problem& problem : problems) {
     const Validation validation =
         problem.rule == Rule::unknown_field ? leniency.unknown_fields : leniency.others;
     if (validation == Validation::ignore) continue;
@@ -28,8 +27,6 @@ std::vector<Finding> as_findings(Problems& problems, const Object& manifest, Len
   return findings;
 }
 
-}  // namespace
-
 Judge::Judge(const Resource& resource, const KindSchema& schema, const Release& release)
     : resource_(resource),
       schema_(schema),
@@ -40,19 +37,19 @@ Judge::Judge(const Resource& resource, const KindSchema& schema, const Release& 
 
 std::vector<Finding> Judge::check(const Object& manifest, Value candidate, Value live,
                                   Leniency leniency) const {
-  // The server decodes this time even where it goes on to keep the live one.
-  Arena arena;
-  if (const Value created = manifest.root["metadata"]["creationTimestamp"]; live.exists() && created.is_set())
-    candidate = with(arena, candidate, {"metadata", "creationTimestamp"}, created);
+  return as_findings(find_problems(candidate, live), manifest, leniency);
+}
+
+std::vector<Problem> Judge::find_problems(Value candidate, Value live) const {
   Problems problems(candidate);
   if (schema_.is_custom) {
     problems.all() = custom::check_resource(candidate, live, resource_, schema_, release_.minor);
   } else {
-    check_builtin(problems, manifest.api_version, live);
-    if (live.exists() && problems.has_errors()) allow_for_cut_integers(problems, manifest.api_version, live);
+    const std::string_view api_version = candidate["apiVersion"].text();
+    check_builtin(problems, api_version, live);
+    if (live.exists() && problems.has_errors()) allow_for_cut_integers(problems, api_version, live);
   }
-
-  return as_findings(problems, manifest, leniency);
+  return std::move(problems.all());
 }
 
 std::vector<Finding> Judge::check_decoding(const Object& manifest, Leniency leniency) const {
@@ -62,7 +59,7 @@ std::vector<Finding> Judge::check_decoding(const Object& manifest, Leniency leni
   } else {
     check_types(problems.root(), *schema_.root);
   }
-  return as_findings(problems, manifest, leniency);
+  return as_findings(std::move(problems.all()), manifest, leniency);
 }
 
 void Judge::allow_for_cut_integers(Problems& problems, std::string_view api_version, Value live) const {

@@ -5,6 +5,7 @@
 #include "merge/ownership.h"
 #include "ready/wait.h"
 #include "run/apply_changes.h"
+#include "run/cluster_admission.h"
 #include "run/cluster_source.h"
 #include "run/pruner.h"
 #include "run/replacer.h"
@@ -79,7 +80,8 @@ class ApplySteps {
     const Graph graph = options_.in_order ? graph_in_order(targets) : graph_for_apply(targets);
     Targets ahead = graph.targets();
     if (options_.check_first) {
-      co_await changes_.check(std::exchange(ahead, {}));
+      ClusterAdmission admission(session_, graph, options_.will_run);
+      co_await changes_.check(std::exchange(ahead, {}), admission);
       if (session_.outcomes.has_found_fault())
         co_return fail("--check-first found faults, so nothing was written; correct them and run again");
     }
@@ -157,6 +159,7 @@ Result<> check_options(const ApplyOptions& options) {
            {has_set && (options.all || has_selector || !options.prune_allowlist.empty()),
             "--applyset cannot be used with --all, -l or --prune-allowlist, since the set says what to "
             "prune"},
+           {options.will_run && !options.check_first, "--will-run needs --check-first"},
            {!options.ready_rules.empty() && !options.wait_ready, "--ready-rules needs --wait-ready"},
        }) {
     if (holds) return fail("{}", message);

@@ -2,8 +2,10 @@
 
 #include <filesystem>
 
+#include "admission/setting_kinds.h"
 #include "base/files.h"
 #include "run/session.h"
+#include "verbs/export_admission.h"
 
 namespace kfast {
 namespace {
@@ -38,21 +40,25 @@ Task<Result<std::string>> fetch_bundle(Session& session) {
   co_return write_bundle(session.known.minor, session.known.resources, documents);
 }
 
-Result<> save_bundle(Session& session, const std::string& folder) {
+Result<> save_bundle(Session& session, const std::string& folder, bool with_admission) {
   if (Result<> opened = session.open(nullptr, {.schemas = true, .version = true}); !opened) return opened;
   const Result<std::string> bundle = session.run(fetch_bundle(session));
   if (!bundle) return pass_on(bundle);
+  const std::string settings = with_admission ? session.run(fetch_admission_settings(session)) : "";
+  if (session.is_over()) return fail("nothing was saved");
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) return fail("cannot create {}: {}", folder, error.message());
-  return write_file(fmt::format("{}/{}", folder, kBundleFileName), *bundle);
+  Result<> written = write_file(fmt::format("{}/{}", folder, kBundleFileName), *bundle);
+  if (!written || !with_admission) return written;
+  return write_file(fmt::format("{}/{}", folder, admission::kSettingsFileName), settings);
 }
 
 }  // namespace
 
-RunSummary export_schemas(const Caller& caller, const std::string& folder) {
+RunSummary export_schemas(const Caller& caller, const std::string& folder, bool with_admission) {
   Session session(caller);
-  return session.finish(save_bundle(session, folder), "exported");
+  return session.finish(save_bundle(session, folder, with_admission), "exported");
 }
 
 }  // namespace kfast

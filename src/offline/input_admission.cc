@@ -1,0 +1,93 @@
+#include "offline/input_admission.h"
+
+#include "defaults/defaults.h"
+#include "manifest/metadata.h"
+#include "merge/plan.h"
+#include "value/edit.h"
+#include "value/json_writer.h"
+
+namespace kfast {
+namespace {
+
+admission::GroupKind kind_of_object(const Object& object) { return {object.group(), object.kind}; }
+
+void append_findings(std::vector<Problem> problems, const Object& object, std::vector<Finding>& findings) {
+  if (!problems.empty())
+    std::ranges::move(as_findings(std::move(problems), object), std::back_inserter(findings));
+}
+
+}  // namespace
+
+InputAdmission::InputAdmission(const Criteria& criteria, const Survey& survey)
+    : criteria_(criteria), parameters_(survey.parameters) {
+  for (const Object& object : criteria.given) parameters_.add_those_of(kind_of_object(object), object.root);
+  for (const Object& object : criteria.given) {
+    given_[{kind_of_object(object), namespace_of(object), object.name()}] = &object;
+    if (builder_.wants(kind_of_object(object), object.root))
+      builder_.add(object.root, criteria.default_namespace());
+  }
+}
+
+std::vector<admission::Stage> InputAdmission::gather(std::span<const Object> objects) {
+  std::vector<admission::Stage> stages;
+  for (const Object& object : objects) {
+    const Rank rank = rank_of(object.group(), object.kind);
+    stages.push_back(stage_of(stretches_.next(rank), rank));
+    if (!builder_.wants(kind_of_object(object), object.root)) continue;
+    Arena arena;
+    // A Namespace goes before all that is in it, wherever it stands.
+    builder_.add(applied(arena, object).second, criteria_.default_namespace(),
+                 rank == Rank::definition ? stage_of(0, rank) : stages.back());
+  }
+  return stages;
+}
+
+void InputAdmission::complete() {
+  ledger_.emplace(chain_.emplace(settings_, criteria_.known, criteria_.release, criteria_.options.will_run));
+}
+
+admission::Charge InputAdmission::judge(const Object& object, const Judge& rules, admission::Stage stage,
+                                        std::vector<Finding>& findings) const {
+  Arena arena;
+  const auto [old, candidate] = applied(arena, object);
+  const admission::Request request{rules.resource(),     rules.schema(), criteria_.release,
+                                   namespace_of(object), stage,          old};
+  admission::Chain::Verdict verdict = chain_->judge(rules, request, candidate);
+  append_findings(std::move(verdict.problems), object, findings);
+  return std::move(verdict.charge);
+}
+
+void InputAdmission::charge(const Object& object, const admission::Charge& charge,
+                            std::vector<Finding>& findings) {
+  append_findings(ledger_->charge(charge), object, findings);
+}
+
+std::string_view InputAdmission::namespace_of(const Object& object) const {
+  const std::string_view written = object.namespace_name();
+  const Resource* resource = criteria_.known.resources.find(object.api_version, object.kind);
+  if (resource == nullptr) return written;
+  return !resource->is_namespaced ? "" : written.empty() ? criteria_.default_namespace() : written;
+}
+
+std::pair<Value, Value> InputAdmission::applied(Arena& arena, const Object& object) const {
+  const std::pair<Value, Value> as_new(Value(), object.root);
+  if (given_.empty() || object.name().empty()) return as_new;
+  const std::string_view namespace_name = namespace_of(object);
+  const auto given = given_.find({kind_of_object(object), namespace_name, object.name()});
+  if (given == given_.end() || given->second->api_version != object.api_version) return as_new;
+  const Resource* resource = criteria_.known.resources.find(object.api_version, object.kind);
+  const KindSchema* schema = criteria_.known.schemas.find(object.api_version, object.kind);
+  if (resource == nullptr || schema == nullptr) return as_new;
+  // Without offsets, which would be those of another file.
+  const Value written = admission::placed_in(arena, deep_copy(arena, given->second->root), namespace_name);
+  Value old = with_defaults(arena, written, *resource, *schema, criteria_.release.minor);
+  // A file that was never read back from a cluster stands for what was last applied.
+  if (!written["metadata"]["uid"].exists())
+    old = with(arena, old, {"metadata", "annotations", kLastApplied},
+               Value::of_string(arena.copy(to_json(written))));
+  const Result<Plan> plan = plan_object(arena, admission::placed_in(arena, object.root, namespace_name), old,
+                                        *resource, schema, {});
+  return plan ? std::pair(old, plan->result) : as_new;
+}
+
+}  // namespace kfast
