@@ -38,7 +38,8 @@ class MutatingRun {
 
   void run(std::span<const Policy* const> policies) {
     run_round(policies, false);
-    if (!stale_.empty() && !is_refused()) run_round(policies, true);
+    // After any change, even its own, a policy that asks for it runs once more.
+    if (has_changed_ && !repeatable_.empty() && !is_refused()) run_round(policies, true);
   }
 
   [[nodiscard]] Value object() const { return object_; }
@@ -69,7 +70,7 @@ class MutatingRun {
                        if (!parameters.doubt.empty()) report(policy, {parameters.doubt, false});
                        if (!parameters.failure.empty()) report(policy, {parameters.failure}, match.doubt);
                        for (std::size_t i = 0; i < parameters.values.size(); ++i) {
-                         if (!is_second || stale_.contains({&binding, i}))
+                         if (!is_second || repeatable_.contains({&binding, i}))
                            invoke(policy, {&binding, i}, parameters.values[i], match.doubt);
                        }
                      });
@@ -96,9 +97,9 @@ class MutatingRun {
       if (!doubt.empty()) return report(policy, {std::string(doubt), false});
       object_ = mutated;
       has_changed_ = true;
-      stale_.merge(invoked_);
     }
-    if (policy.setting.object["spec"]["reinvocationPolicy"].text() == "IfNeeded") invoked_.insert(invocation);
+    if (policy.setting.object["spec"]["reinvocationPolicy"].text() == "IfNeeded")
+      repeatable_.insert(invocation);
   }
 
   // Later findings quote the result, so no value of a Secret may find its way to another place in it.
@@ -149,8 +150,7 @@ class MutatingRun {
   Value object_;
   std::vector<Problem> problems_;
   std::set<std::pair<const Policy*, bool>> reported_;
-  std::set<Invocation> invoked_;  // Those that ask to run again after a change.
-  std::set<Invocation> stale_;    // Those of them that a change has followed.
+  std::set<Invocation> repeatable_;
   bool has_changed_ = false;
   std::size_t matched_ = 0;
 };

@@ -80,6 +80,12 @@ Value with_token(Arena& arena, Value spec) {
   return is_mounted && own == volumes.end() ? with_appended(arena, spec, "volumes", token_volume()) : spec;
 }
 
+Value without_token_item(Arena& arena, Value map, std::string_view key) {
+  std::vector<Value> items(map[key].items().begin(), map[key].items().end());
+  std::erase_if(items, [](Value item) { return item["name"].text() == kNewTokenVolume; });
+  return with(arena, map, key, items.empty() ? Value() : Value::of_list(arena, items));
+}
+
 }  // namespace
 
 Value with_service_account(Arena& arena, const Settings& settings, const Request& request, Value spec) {
@@ -96,6 +102,22 @@ Value with_service_account(Arena& arena, const Settings& settings, const Request
   constexpr std::string_view kAutomount = "automountServiceAccountToken";
   const Value automount = spec[kAutomount].is_set() ? spec[kAutomount] : account[kAutomount];
   return automount.is_true() || !automount.is_set() ? with_token(arena, spec) : spec;
+}
+
+Value without_assumed_token(Arena& arena, const Settings& settings, const Request& request, Value pod) {
+  if (!request.resource.is("", "Pod") || pod["spec"]["automountServiceAccountToken"].is_set()) return {};
+  Value spec = without_token_item(arena, pod["spec"], "volumes");
+  if (spec["volumes"].size() == pod["spec"]["volumes"].size() ||
+      settings.find({"", "ServiceAccount"}, request.namespace_name, spec["serviceAccountName"].text(),
+                    request.stage) != nullptr)
+    return {};
+  for (const std::string_view key : {"initContainers", "containers"}) {
+    std::vector<Value> containers;
+    for (const Value container : spec[key].items())
+      containers.push_back(without_token_item(arena, container, "volumeMounts"));
+    if (!containers.empty()) spec = with(arena, spec, key, Value::of_list(arena, containers));
+  }
+  return with(arena, pod, "spec", spec);
 }
 
 }  // namespace kfast::admission

@@ -8,4 +8,8 @@ namespace kfast::admission {
 /// known is taken for a plain one.
 Value with_service_account(Arena& arena, const Settings& settings, const Request& request, Value spec);
 
+/// The Pod as it would be if its account, which is not known, turned the token off. Absent if the Pod has no
+/// token on that assumption.
+Value without_assumed_token(Arena& arena, const Settings& settings, const Request& request, Value pod);
+
 }  // namespace kfast::admission

@@ -4,6 +4,7 @@
 
 #include "admission/blame.h"
 #include "admission/parameters.h"
+#include "admission/service_account.h"
 #include "base/one_line.h"
 #include "base/text.h"
 #include "cel/evaluator.h"
@@ -74,6 +75,8 @@ class ValidatingRun {
     if (fault.outcome == cel::Kind::error && policy_->ignores_failures) return;
     if (!has_effect() && !fault.always_denies) return;
     if (fault.outcome == cel::Kind::unchecked && noted_ == policy_) return;
+    if (fault.outcome != cel::Kind::unchecked && passes_without_token(fault))
+      return note("it depends on whether the ServiceAccount, which is not known, has a token mounted");
     PolicyEvaluation again(inputs_, policy_->programs().variables, parameter_,
                            PolicyEvaluation::Secrets::hidden);
     if (condition_in_doubt_ != nullptr)
@@ -94,6 +97,16 @@ class ValidatingRun {
                        has_message ? fault.validation->message
                                    : on_one_line(fault.expression.source(), kLongestQuotedSource),
                        result.is(cel::Kind::error) ? result.text() : "the expression ends in an error"));
+  }
+
+  bool passes_without_token(const Fault& fault) {
+    Arena arena;
+    const Value bare = without_assumed_token(arena, inputs_.settings(), inputs_.request(), inputs_.written());
+    if (!bare.exists()) return false;
+    PolicyInputs inputs(inputs_.settings(), inputs_.request(), bare, Phase::validating);
+    PolicyEvaluation evaluation(inputs, policy_->programs().variables, parameter_);
+    return evaluation.test(policy_->programs().conditions).first.is_false() ||
+           (fault.validation != nullptr && evaluation.evaluate(fault.expression).is_true());
   }
 
   static std::string why_unchecked(const cel::Datum& result, const PolicyExpression& expression) {

@@ -99,6 +99,10 @@ TEST_F(MutatingPoliciesTest, RunsAgainAfterAChange) {
   bind("shrink", shrink);
   mutate();
   EXPECT_TRUE(is_in_doubt) << "the order decides";
+
+  bind("p", "Object{metadata: Object.metadata{labels: {'a': object.metadata.labels.a + 'x'}}}",
+       "reinvocationPolicy: IfNeeded");
+  EXPECT_EQ(mutate()["metadata"]["labels"], trees("{a: bxx}"));
 }
 
 TEST_F(MutatingPoliciesTest, DoubtsWhatItCannotCompute) {

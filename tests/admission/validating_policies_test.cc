@@ -1,5 +1,6 @@
 #include "admission/validating_policies.h"
 
+#include "admission/default_plugins.h"
 #include "admission/parameters.h"
 #include "admission/policy_cluster.h"
 
@@ -144,6 +145,17 @@ TEST_F(ValidatingPoliciesTest, MatchesSelectors) {
   add("{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {env: prod}}}", 5);
   EXPECT_EQ(check(), "");
   EXPECT_TRUE(check(kPod, {}, 5).starts_with("error"));
+}
+
+TEST_F(ValidatingPoliciesTest, RefusesATokenOnlyIfTheAccountIsKnown) {
+  bind(
+      "validations: [{expression: '!has(object.spec.volumes) && "
+      "!has(object.spec.containers[1].volumeMounts)'}]");
+  const std::string pod =
+      to_json(with_plugin_defaults(trees.arena, settings, request_for(trees(kPod)), trees(kPod)));
+  EXPECT_TRUE(check(pod).starts_with("note"));
+  add("{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: shop}}");
+  EXPECT_TRUE(check(pod).starts_with("error [spec.volumes]"));
 }
 
 TEST_F(ValidatingPoliciesTest, BindsOnlyLaterWrites) {
