@@ -4,7 +4,8 @@
 
 #include "base/text.h"
 #include "manifest/object.h"
-#include "schema/builtin.h"
+#include "schema/cache.h"
+#include "validate/types.h"
 
 namespace kfast {
 namespace {
@@ -52,11 +53,32 @@ bool has_new_field(const TypedValue& map) {
 }  // namespace
 
 bool may_come_of_novelty(const Problem& error, Value object, const Schema& schema) {
+  if (error.rule == Rule::cel_cost || error.rule == Rule::invalid_expression) return true;
   if (error.rule != Rule::unsupported_value && error.rule != Rule::required_field) return false;
   const TypedValue place = follow_path({object, &schema}, error.field);
   if (place.schema == nullptr) return false;
   if (error.rule == Rule::required_field) return has_new_field(place);
   return std::ranges::count(place.schema->definition["enum"].items(), place.value) > 0;
+}
+
+void allow_for_emulation(std::vector<Problem>& problems, Value object, int minor) {
+  constexpr int kEmulatedMinor = 35;
+  if (minor != kEmulatedMinor || std::ranges::count(problems, Rule::unknown_field, &Problem::rule) == 0)
+    return;
+  SchemaCache next;
+  next.use_builtin(minor + 1);
+  const KindSchema* schema = next.find(object["apiVersion"].text(), object["kind"].text());
+  if (schema == nullptr) return;
+  Problems in_next(object);
+  check_types(in_next.root(), *schema->root);
+  for (Problem& problem : problems) {
+    const auto is_within = [&](const Problem& other) { return other.field.starts_with(problem.field); };
+    if (problem.rule != Rule::unknown_field || std::ranges::any_of(in_next.all(), is_within)) continue;
+    problem.severity = Severity::warning;
+    problem.message =
+        "this field is new in 1.36: a server that emulates 1.35 drops it, and any other of 1.35 refuses it";
+    problem.hint.clear();
+  }
 }
 
 std::string describe_rules_in_use(int minor) {

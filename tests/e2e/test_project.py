@@ -35,14 +35,13 @@ def test_commands_in_the_docs_work(work, page):
         work.kfast("-e", "-o", "pipefail", "-c", block, program="bash", env=path)
 
 
-def test_node_check_walkthrough_shows_what_is_printed(work):
+@pytest.mark.parametrize(("page", "count"), [("node-check.md", 3), ("admission.md", 1)])
+def test_walkthroughs_show_what_is_printed(work, page, count):
     (work.dir / "testdata").symlink_to(TOP / "testdata")
-    blocks = re.findall(
-        r"(?s)```console\n(\$ (?:cd|kfast) .*?)```", (TOP / "docs" / "node-check.md").read_text()
-    )
+    blocks = re.findall(r"(?s)```console\n(\$ (?:cd|kfast) .*?)```", (TOP / "docs" / page).read_text())
     lines = "".join(blocks).splitlines()
     commands = "\n".join(line[2:] for line in lines if line.startswith("$ "))
     path = {"PATH": f"{work.binary.parent}:{work.env['PATH']}"}
-    printed = work.kfast("-c", commands, program="bash", env=path).stdout
+    printed = work.kfast("-c", commands, program="bash", env=path, status=None).stdout
     assert printed.splitlines() == [line for line in lines if not line.startswith("$ ")]
-    assert len(blocks) == 3
+    assert len(blocks) == count

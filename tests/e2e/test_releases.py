@@ -43,7 +43,9 @@ def test_a_field_is_known_in_its_own_releases(work, field, versions):
     for version in ("1.34", "1.35", "1.36", "1.37", ""):
         flags = [f"--kubernetes-version={version}"]
         found = findings(work, pod(**{field: {}}), flags=flags, status=None)
-        assert (("error", "unknown-field") in found) == (version not in versions), version
+        unknown = [severity for severity, rule in found if rule == "unknown-field"]
+        is_emulated = (field, version) == ("schedulingGroup", "1.35")
+        assert unknown == ([] if version in versions else ["warning"] if is_emulated else ["error"]), version
 
 
 def test_offline_a_gate_has_its_default_unless_it_is_stated(work):
