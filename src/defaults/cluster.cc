@@ -19,7 +19,12 @@ void default_crd_spec(Draft& spec) {
     names.fill("singular", names.arena().copy(to_lower(kind)));
     names.fill("listKind", names.arena().copy(std::string(kind) + "List"));
   });
-  spec.fill("conversion", spec.map_of({{"strategy", Value::of_string("None")}}));
+  spec.edit("conversion", [](Draft& conversion) {
+    conversion.fill("strategy", "None");
+    const Value webhook = conversion["webhook"];
+    if (!webhook["clientConfig"].exists() && !webhook["conversionReviewVersions"].is_set())
+      conversion.set("webhook", Value());
+  });
 }
 
 }  // namespace

@@ -12,13 +12,14 @@ bool is_zero_value(Value value) {
                            : value.size() == 0 && !value.is_number() && !value.is_bool();
 }
 
-// Metadata passes through the server's own type, which keeps no empty fields.
-Value stored_metadata(Arena& arena, Value metadata) {
+// Metadata passes through the server's own type, which keeps no empty or unknown fields.
+Value stored_metadata(Arena& arena, Value metadata, const Schema* type) {
   if (metadata.is_null()) return Value::empty_map();
   if (!metadata.is_map()) return metadata;
   MapBuilder kept;
   for (const auto& [key, value] : metadata.members()) {
-    if (!is_zero_value(value)) kept.add(key, with_nulls_as_text(arena, value));
+    const bool is_known = type == nullptr || type->properties.empty() || type->child(key.text()) != nullptr;
+    if (is_known && !is_zero_value(value)) kept.add(key, with_nulls_as_text(arena, value));
   }
   return kept.build(arena).at_offset(metadata.offset());
 }
@@ -53,7 +54,7 @@ class LazyCopy {
 
 class Storer {
  public:
-  explicit Storer(Arena& arena) : arena_(arena) {}
+  Storer(Arena& arena, const Schema* metadata) : arena_(arena), metadata_(metadata) {}
 
   Stored run(Value object, const Shape& shape) && {
     result_.object = object.is_map() ? changed_map(object, shape).value_or(object) : object;
@@ -109,7 +110,9 @@ class Storer {
     if (is_unwanted_null(member.value, *shape)) return default_of(*shape);
     const std::optional<Value> other = changed(member.value, *shape);
     if (!parent.is_resource || member.name() != "metadata") return other;
-    return stored_metadata(arena_, other.value_or(member.value));
+    // A default takes the place of an empty field that has gone.
+    const Value metadata = stored_metadata(arena_, other.value_or(member.value), metadata_);
+    return changed(metadata, *shape).value_or(metadata);
   }
 
   void add_defaults(Value map, const Shape& shape, LazyCopy<Member>& members) {
@@ -139,6 +142,7 @@ class Storer {
   }
 
   Arena& arena_;
+  const Schema* metadata_;
   Stored result_;
   int open_defaults_ = 0;
   std::size_t default_values_ = 0;
@@ -147,7 +151,7 @@ class Storer {
 }  // namespace
 
 Stored store(Arena& arena, Value object, const KindSchema& schema) {
-  return Storer(arena).run(object, Shape::of_kind(schema));
+  return Storer(arena, schema.metadata).run(object, Shape::of_kind(schema));
 }
 
 }  // namespace custom

@@ -14,4 +14,10 @@ Value with_defaults(Arena& arena, Value object, const Resource& resource, const 
   return defaults::round_trip({arena, resource, minor}, object, *schema.root);
 }
 
+Value with_defaults_unpruned(Arena& arena, Value object, const Resource& resource, const Schema& root,
+                             int minor) {
+  if (!is_builtin_group(resource.group)) return object;
+  return defaults::round_trip({arena, resource, minor, true}, object, root);
+}
+
 }  // namespace kfast

@@ -18,4 +18,8 @@ namespace kfast {
 Value with_defaults(Arena& arena, Value object, const Resource& resource, const KindSchema& schema,
                     int minor);
 
+/// The same for a built-in kind, except that unknown fields stay: the server may be newer than the schema.
+Value with_defaults_unpruned(Arena& arena, Value object, const Resource& resource, const Schema& root,
+                             int minor);
+
 }  // namespace kfast

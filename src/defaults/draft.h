@@ -12,6 +12,7 @@ struct Context {
   Arena& arena;
   const Resource& resource;
   int minor;
+  bool keeps_unknown_fields = false;
 };
 
 /// A map under edit. Keys and text that are put into it must outlive the result.

@@ -100,11 +100,13 @@ class StructTrip {
   // Absent if the field goes.
   [[nodiscard]] Value field_value(const Member& member) const {
     const Property* property = schema_.properties.find(member.name());
-    if (property == nullptr) return {};
+    if (property == nullptr) return context_.keeps_unknown_fields ? member.value : Value();
     const Schema& schema = *property->schema;
     if (is_zero_of(member.value, schema)) return keeps_zero(*property) ? member.value : Value();
-    const Value value = member.value.is_null() ? member.value : field_trip(member.value, schema);
-    return value.is_null() && trait_of(property->name) != null_if_unset ? Value() : value;
+    if (member.value.is_null()) return trait_of(property->name) == null_if_unset ? member.value : Value();
+    const Value value = field_trip(member.value, schema);
+    // Other times that are zero are written as null.
+    return value.is_null() && property->name == "creationTimestamp" ? Value() : value;
   }
 
   [[nodiscard]] Value field_trip(Value value, const Schema& schema) const {

@@ -48,6 +48,7 @@ constexpr TypeDefaults kTypeDefaults[] = {
     {"ReplicaSetSpec", [](Draft& spec) { spec.fill_integer("replicas", 1); }},
     {"ReplicationController", default_replication_controller},
     {"Job", default_job},
+    {"PodFailurePolicyOnPodConditionsPattern", default_pod_condition_pattern},
     {"CronJobSpec", default_cron_job_spec},
     {"HorizontalPodAutoscaler", default_autoscaler},
     {"HorizontalPodAutoscalerBehavior", default_autoscaler_behavior},

@@ -29,6 +29,7 @@ void default_daemon_set_spec(Draft& spec);
 void default_stateful_set_spec(Draft& spec);
 void default_replication_controller(Draft& controller);
 void default_job(Draft& job);
+void default_pod_condition_pattern(Draft& pattern);
 void default_cron_job_spec(Draft& spec);
 void default_autoscaler(Draft& autoscaler);
 void default_autoscaler_behavior(Draft& behavior);

@@ -4,14 +4,16 @@ namespace kfast::defaults {
 namespace {
 
 constexpr int kStatefulSetMaxUnavailableSince = 37;
+constexpr int kConditionStatusInCronJobsSince = 34;
 
 void default_rolling_strategy(Draft& spec, std::string_view key, Value unavailable, Value surge) {
   spec.edit(key, [&](Draft& strategy) {
     strategy.fill("type", "RollingUpdate");
-    if (strategy["type"].text() != "RollingUpdate") return;
+    const bool rolls = strategy["type"].text() == "RollingUpdate";
+    if (!rolls && !strategy["rollingUpdate"].exists()) return;
     strategy.edit("rollingUpdate", [&](Draft& rolling) {
-      rolling.fill("maxUnavailable", unavailable);
-      rolling.fill("maxSurge", surge);
+      rolling.fill("maxUnavailable", rolls ? unavailable : Value::of_integer(0));
+      rolling.fill("maxSurge", rolls ? surge : Value::of_integer(0));
     });
   });
 }
@@ -42,13 +44,6 @@ void default_job_spec(Draft& spec) {
   spec.fill_bool("suspend", false);
   spec.fill_bool("manualSelector", false);
   spec.fill("podReplacementPolicy", spec["podFailurePolicy"].exists() ? "Failed" : "TerminatingOrFailed");
-  spec.edit("podFailurePolicy", [](Draft& policy) {
-    policy.edit_items("rules", [](Draft& rule) {
-      rule.edit_items("onPodConditions", [](Draft& pattern) {
-        if (pattern["status"].text().empty()) pattern.set("status", "True");
-      });
-    });
-  });
 }
 
 Value scaling_policy(const Draft& draft, std::string_view type, int value) {
@@ -98,6 +93,11 @@ void default_replication_controller(Draft& controller) {
 void default_job(Draft& job) {
   fill_labels_from_template(job);
   job.edit("spec", default_job_spec);
+}
+
+void default_pod_condition_pattern(Draft& pattern) {
+  if (pattern.minor() < kConditionStatusInCronJobsSince && pattern.context().resource.kind != "Job") return;
+  if (pattern["status"].text().empty()) pattern.set("status", "True");
 }
 
 void default_cron_job_spec(Draft& spec) {
