@@ -1,9 +1,9 @@
 #include "merge/migration.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.h"
+#include "defaults/defaults.h"
 #include "manifest/metadata.h"
 #include "merge/field_set.h"
 #include "merge/ownership.h"
@@ -11,64 +11,6 @@
 
 namespace kfast {
 namespace {
-
-struct Fallback {
-  std::string_view definition;
-  std::string_view field;
-  std::string_view json;
-};
-
-// What the server puts in the place of the fields that manifests most often set and then drop.
-constexpr auto kFallbacks = std::to_array<Fallback>({
-    {"Container", "resources", "{}"},
-    {"Container", "terminationMessagePath", R"("/dev/termination-log")"},
-    {"Container", "terminationMessagePolicy", R"("File")"},
-    {"ConfigMapVolumeSource", "defaultMode", "420"},
-    {"CronJobSpec", "concurrencyPolicy", R"("Allow")"},
-    {"CronJobSpec", "failedJobsHistoryLimit", "1"},
-    {"CronJobSpec", "successfulJobsHistoryLimit", "3"},
-    {"CronJobSpec", "suspend", "false"},
-    {"DaemonSetSpec", "revisionHistoryLimit", "10"},
-    {"DaemonSetSpec", "updateStrategy",
-     R"({"type":"RollingUpdate","rollingUpdate":{"maxSurge":0,"maxUnavailable":1}})"},
-    {"DeploymentSpec", "progressDeadlineSeconds", "600"},
-    {"DeploymentSpec", "replicas", "1"},
-    {"DeploymentSpec", "revisionHistoryLimit", "10"},
-    {"DeploymentSpec", "strategy",
-     R"({"type":"RollingUpdate","rollingUpdate":{"maxSurge":"25%","maxUnavailable":"25%"}})"},
-    {"DeploymentStrategy", "rollingUpdate", R"({"maxSurge":"25%","maxUnavailable":"25%"})"},
-    {"DeploymentStrategy", "type", R"("RollingUpdate")"},
-    {"HorizontalPodAutoscalerSpec", "minReplicas", "1"},
-    {"HTTPGetAction", "path", R"("/")"},
-    {"HTTPGetAction", "scheme", R"("HTTP")"},
-    {"PodSpec", "dnsPolicy", R"("ClusterFirst")"},
-    {"PodSpec", "restartPolicy", R"("Always")"},
-    {"PodSpec", "schedulerName", R"("default-scheduler")"},
-    {"PodSpec", "securityContext", "{}"},
-    {"PodSpec", "terminationGracePeriodSeconds", "30"},
-    {"Probe", "failureThreshold", "3"},
-    {"Probe", "periodSeconds", "10"},
-    {"Probe", "successThreshold", "1"},
-    {"Probe", "timeoutSeconds", "1"},
-    {"ReplicaSetSpec", "replicas", "1"},
-    {"RollingUpdateDeployment", "maxSurge", R"("25%")"},
-    {"RollingUpdateDeployment", "maxUnavailable", R"("25%")"},
-    {"Secret", "type", R"("Opaque")"},
-    {"SecretVolumeSource", "defaultMode", "420"},
-    {"ServiceSpec", "internalTrafficPolicy", R"("Cluster")"},
-    {"ServiceSpec", "sessionAffinity", R"("None")"},
-    {"ServiceSpec", "type", R"("ClusterIP")"},
-    {"StatefulSetSpec", "podManagementPolicy", R"("OrderedReady")"},
-    {"StatefulSetSpec", "replicas", "1"},
-    {"StatefulSetSpec", "revisionHistoryLimit", "10"},
-    {"StatefulSetSpec", "updateStrategy", R"({"type":"RollingUpdate","rollingUpdate":{"partition":0}})"},
-});
-
-Value default_pull_policy(std::string_view image) {
-  const auto [name, digest] = cut(image, '@');
-  const std::string_view tag = cut(name.substr(name.rfind('/') + 1), ':').second;
-  return Value::of_string(tag == "latest" || (tag.empty() && digest.empty()) ? "Always" : "IfNotPresent");
-}
 
 // One place in the object, as each party has it.
 struct Shares {
@@ -122,23 +64,13 @@ class Migration {
     return Value::of_list(arena_, items);
   }
 
-  // Absent if there is none, or it is not known.
-  Value fallback(Value map, const Schema& schema, std::string_view field) {
+  // What takes a removed field's place at once. A built-in kind gets its defaults afterwards, as a whole.
+  [[nodiscard]] Value fallback(Value map, const Schema& schema, std::string_view field) const {
     if (is_custom_) return schema.child(field) == nullptr ? Value() : schema.child(field)->default_value;
-    if (schema.name == "Container" && field == "imagePullPolicy")
-      return default_pull_policy(map["image"].text());
-    if (schema.name == "ServicePort" && field == "targetPort") return map["port"];
-    if (field == "protocol") return Value::of_string("TCP");
     // The server keeps what it has allocated.
-    if (schema.name == "ServiceSpec" && is_one_of(field, {"clusterIP", "clusterIPs", "ipFamilies"}))
-      return map[field];
-    if (schema.name == "DeploymentStrategy" && map["type"].text() == "Recreate" && field != "type") return {};
-    for (const Fallback& known : kFallbacks) {
-      if (known.definition != schema.name || known.field != field) continue;
-      const Result<JsonDocument> parsed = JsonDocument::parse(fmt::format("[{}]", known.json));
-      if (parsed) return deep_copy(arena_, parsed->root().items()[0]);
-    }
-    return {};
+    const bool is_allocated =
+        schema.name == "ServiceSpec" && is_one_of(field, {"clusterIP", "clusterIPs", "ipFamilies"});
+    return is_allocated ? map[field] : Value();
   }
 
   Arena& arena_;
@@ -169,7 +101,8 @@ Value with_account_aliases(Arena& arena, Value value) {
 }  // namespace
 
 Value without_fields_left_behind(Arena& arena, Value dry_run_answer, Value live, Value manifest,
-                                 std::string_view manager, const KindSchema* schema) {
+                                 std::string_view manager, const Resource& resource, const KindSchema* schema,
+                                 int minor) {
   const Value last_applied = annotation(live, kLastApplied);
   if (!last_applied.exists()) return dry_run_answer;
   const std::set<std::string_view> givers = owners_of_last_applied(dry_run_answer, "Update");
@@ -201,8 +134,10 @@ Value without_fields_left_behind(Arena& arena, Value dry_run_answer, Value live,
     }
   }
 
-  const Value left =
+  Value left =
       Migration(arena, is_custom).pruned(dry_run_answer, shares, schema == nullptr ? nullptr : schema->root);
+  if (schema != nullptr && !is_custom && left != dry_run_answer)
+    left = with_defaults_unpruned(arena, left, resource, *schema->root, minor);
   Value result = with(arena, left, {"metadata", "managedFields"}, Value::of_list(arena, entries));
   const Value generation = result["metadata"]["generation"];
   if (generation.is_integer() &&

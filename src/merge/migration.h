@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "schema/cache.h"
+#include "schema/resource.h"
 
 namespace kfast {
 
@@ -10,8 +11,9 @@ namespace kfast {
 /// removes those that left the manifest. A dry run cannot do that, so this makes its answer what the real
 /// run would leave. The answer for any other object stays as it is.
 ///
-/// With a schema, a removed field that has a well-known default shows that default.
+/// With a schema, a removed field that has a default shows that default.
 Value without_fields_left_behind(Arena& arena, Value dry_run_answer, Value live, Value manifest,
-                                 std::string_view manager, const KindSchema* schema);
+                                 std::string_view manager, const Resource& resource, const KindSchema* schema,
+                                 int minor);
 
 }  // namespace kfast

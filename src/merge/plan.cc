@@ -112,7 +112,7 @@ class Planner {
     const Value patched = strategic_ == nullptr ? apply_merge_patch(arena_, live_, patch)
                                                 : apply_strategic_patch(arena_, live_, patch, strategic_);
     const Value accepted = as_accepted(arena_, patched, live_, resource_.has_status);
-    if (stores_the_same(live_, accepted, strategic_, Sureness::certain)) return {};
+    if (stores_the_same(live_, accepted, strategic_)) return {};
     if (strategic_ != nullptr && !options_.overwrite && options_.server_side_manager.empty() &&
         !plan_.is_oversized) {
       const std::string field = find_overwritten_field(patch, original, live_, strategic_);
@@ -124,7 +124,8 @@ class Planner {
     }
     plan_.action = Plan::Action::patch;
     plan_.result = accepted;
-    plan_.changes = !stores_the_same(live_, accepted, strategic_, Sureness::likely);
+    plan_.changes = strategic_ == nullptr ||
+                    !is_same_after_defaults(arena_, live_, accepted, resource_, *strategic_, options_.minor);
     plan_.patch_type = strategic_ == nullptr || rebuilds_a_list ? kMergePatchType : kStrategicPatchType;
     plan_.body = rebuilds_a_list ? merge_patch_between(arena_, live_, patched) : patch;
     if ((rebuilds_a_list || options_.is_preview) && !plan_.body["metadata"]["resourceVersion"].is_string()) {

@@ -5,6 +5,7 @@
 
 #include "base/result.h"
 #include "schema/cache.h"
+#include "schema/release.h"
 #include "schema/resource.h"
 
 namespace kfast {
@@ -20,6 +21,7 @@ struct PlanOptions {
   bool is_preview = false;
   /// The manager of a server-side apply that the user asked for; empty for client-side apply.
   std::string_view server_side_manager;
+  int minor = kDefaultMinor;
 };
 
 /// What one object needs. Its values refer to the arena, the manifest and the live object.

@@ -27,7 +27,7 @@ class ChangePlanner {
     // Once the CRD is written, the server drops what it no longer has from every object that it reads.
     if (input_.meets_new_schema && input_.schema != nullptr) live_ = as_stored(arena_, live_, *input_.schema);
     const PlanOptions options{settings_.overwrites, settings_.is_diff,
-                              settings_.is_server_side ? settings_.manager : ""};
+                              settings_.is_server_side ? settings_.manager : "", input_.release.minor};
     const Result<Plan> plan =
         plan_object(arena_, target_.manifest, live_, *target_.resource, input_.schema, options);
     if (!plan) {

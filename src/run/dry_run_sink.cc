@@ -40,8 +40,9 @@ void DryRunSink::compare(const Target& target, const Change& change, Receipt& re
   Value result = receipt.answer.root();
   if (change.action == Change::Action::server_side_apply && !change.oversized &&
       options_.subresource.empty() && annotation(live->root(), kLastApplied).exists()) {
-    result = without_fields_left_behind(arena, result, live->root(), target.manifest, options_.manager,
-                                        session_.schemas.find(target));
+    result =
+        without_fields_left_behind(arena, result, live->root(), target.manifest, options_.manager,
+                                   *target.resource, session_.schemas.find(target), session_.known.minor);
     if (keeps_objects_) receipt.object = to_json(result);
   }
   const bool is_same = without_managed_fields(arena, live->root()) == without_managed_fields(arena, result);

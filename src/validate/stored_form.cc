@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "defaults/image.h"
 
 namespace kfast::rules {
 namespace {
@@ -89,17 +90,8 @@ bool keeps_empty_map(std::string_view parent, std::string_view key) {
          !is_one_of(key, {"metadata", "podAffinityTerm", "preference", "resources", "spec", "status"});
 }
 
-// Always for the tag `latest`, which is also that of an image with neither a tag nor a digest. A
-// placeholder that is no image's name has no tag.
 Value pull_policy_for(std::string_view image) {
-  const auto [name, digest] = cut(image, '@');
-  const auto [last_step, tag] = cut(name.substr(name.rfind('/') + 1), ':');
-  const auto is_allowed = [](char c) {
-    return is_lower(c) || is_digit(c) || c == '.' || c == '_' || c == '-';
-  };
-  const bool is_latest = tag == "latest" || (tag.empty() && digest.empty());
-  const bool is_name = !last_step.empty() && std::ranges::all_of(last_step, is_allowed);
-  return Value::of_string(is_name && is_latest ? "Always" : "IfNotPresent");
+  return Value::of_string(defaults::is_latest_image(image) ? "Always" : "IfNotPresent");
 }
 
 }  // namespace

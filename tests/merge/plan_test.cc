@@ -77,6 +77,9 @@ TEST_F(Planning, SendsNothingOnlyWhenSure) {
   EXPECT_STREQ(unedited("{hostNetwork: false}", "{}"), "sent to be sure");
   EXPECT_STREQ(unedited("{automountServiceAccountToken: false}", "{}"), "changes");
   EXPECT_STREQ(unedited("{affinity: {}}", "{}"), "changes");
+  EXPECT_STREQ(unedited("{schedulerName: ''}", "{schedulerName: default-scheduler}"), "sent to be sure");
+  EXPECT_STREQ(unedited("{hostnameOverride: ''}", "{}"), "changes");
+  EXPECT_STREQ(unedited("{fieldOfALaterRelease: false}", "{}"), "changes");
 }
 
 TEST_F(Planning, CustomResourcesTakeMergePatches) {

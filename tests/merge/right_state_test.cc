@@ -161,10 +161,12 @@ TEST_F(RightState, AMigrationRemovesOnlyWhatNobodyElseOwns) {
         "f:metadata": {"f:annotations": {"f:kubectl.kubernetes.io/last-applied-configuration": {}}}}}]})"),
                 original);
   const Value manifest = object("v1 ConfigMap", "data: {kept: a}");
-  const Value result = without_fields_left_behind(yaml.arena, live, live, manifest, "kubectl", nullptr);
+  const Value result =
+      without_fields_left_behind(yaml.arena, live, live, manifest, "kubectl", {}, nullptr, 34);
   EXPECT_EQ(result["data"], yaml("{kept: a, shared: c}"));
   EXPECT_TRUE(annotation(result, kLastApplied).exists());
-  EXPECT_EQ(without_fields_left_behind(yaml.arena, live, original, manifest, "kubectl", nullptr), live);
+  EXPECT_EQ(without_fields_left_behind(yaml.arena, live, original, manifest, "kubectl", {}, nullptr, 34),
+            live);
 }
 
 }  // namespace
