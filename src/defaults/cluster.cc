@@ -122,6 +122,7 @@ void default_exempt_level(Draft& level) {
 
 void default_limited_level(Draft& level) {
   level.fill_integer("nominalConcurrencyShares", 30);
+  if (level.context().resource.version != "v1") replace_zero(level, "nominalConcurrencyShares", 30);
   level.fill_integer("lendablePercent", 0);
 }
 

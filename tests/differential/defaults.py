@@ -155,6 +155,8 @@ def main():
             cases = make_cases(server, view, random.Random(arguments.seed), arguments)
             bodies = [case.body for case in cases]
             answers = list(workers.map(view.admitted_and_stored, bodies))
+        if not harness.is_newest(server):  # GATED is for the newest.
+            answers = [(admitted, None if admitted else stored) for admitted, stored in answers]
     families, counts = defaultdict(list), Counter()
     all_ours = our_defaults(arguments.filter, version, crds, bodies)
     for case, ours, answer in zip(cases, all_ours, answers, strict=True):
