@@ -75,11 +75,12 @@ std::vector<Value> finish(const Stage& stage, Value sort_options) {
   const std::string_view order = sort_options.exists() ? sort_options["order"].text() : "legacy";
   if (order != "legacy" && (order != "fifo" || sort_options["legacySortOptions"].exists()))
     context.fail(sort_options, "the order must be legacy, or fifo without legacySortOptions");
+  // kustomize finds local configuration by its id, and would keep it beside an object with the same.
+  resources.check_unique(context);
   for (const std::size_t i : resources.all()) {
     if (check_identity(context, resources[i].root) && is_local_configuration(resources[i].root))
       resources.set_root(context, i, {});
   }
-  resources.check_unique(context);
   ResourceSet::Indices indices = resources.all();
   if (order == "legacy") OutputOrder(sort_options["legacySortOptions"]).sort(resources, indices);
   std::vector<Value> objects;

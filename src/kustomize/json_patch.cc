@@ -5,6 +5,7 @@
 #include "kustomize/resolve.h"
 #include "kustomize/resource.h"
 #include "value/json_reader.h"
+#include "value/json_writer.h"
 
 namespace kfast::kustomize {
 namespace {
@@ -31,6 +32,9 @@ class Operation {
     if (!value.exists()) value = scalar("null", Style::plain, operation_);
     const Pointer path = pointer("path");
     if (name == "test") {
+      // kustomize compares the JSON text, in which such characters have several spellings.
+      if (std::ranges::any_of(to_json(value), [](char c) { return c == '\\' || (c & 0x80) != 0; }))
+        return context_.hand_over(operation_, "this tests for text with special characters");
       const Value found = get(object, path);
       if ((found.exists() ? resolve(context_, found) : Value::null()) == resolve(context_, value))
         return object;

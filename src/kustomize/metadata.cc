@@ -121,12 +121,17 @@ void add_pairs(const Stage& stage, Value pairs, const FieldSpecs& specs) {
     added.push_back({key, linked(context, string_node(value.text(), value))});
     bytes += key.text().size() + value.text().size();
   }
+  // The one node of a pair also takes on the style of each value that it is written over.
+  std::vector<Style> styles(added.size());
   const std::function<Value(Value)> add = [&](Value map) {
     if (is_null(map) || !context.charge(pairs, bytes)) return map;
     if (!map.is_map()) return context.fail(map, "this must be a map, since labels or annotations go into it");
     std::vector<Member> members(map.members().begin(), map.members().end());
     for (const Member& pair : added) {
       const Member* old = map.find(pair.name());
+      Style& style = styles[&pair - added.data()];
+      style = old == nullptr ? std::max(style, style_of(pair.value))
+                             : std::max(style_of(old->value), Style::string);
       if (old == nullptr) {
         members.push_back(pair);
       } else {
@@ -137,8 +142,13 @@ void add_pairs(const Stage& stage, Value pairs, const FieldSpecs& specs) {
   };
   for (const std::size_t i : stage.resources.all()) {
     const Resource& resource = stage.resources[i];
-    stage.resources.set_root(
-        context, i, edit_fields(context, resource.root, resource.id.gvk, specs, empty_map_at(pairs), add));
+    std::ranges::fill(styles, Style::plain);
+    const Value root = edit_fields(context, resource.root, resource.id.gvk, specs, empty_map_at(pairs), add);
+    for (std::size_t k = 0; k < added.size(); ++k) {
+      if (styles[k] != Style::plain && styles[k] != style_of(added[k].value))
+        context.linked_writes.emplace_back(added[k].value, styled(added[k].value, styles[k]));
+    }
+    stage.resources.set_root(context, i, root);
   }
 }
 

@@ -40,7 +40,8 @@ bool is_null(Value node) {
 }
 
 Value string_node(std::string_view text, Value at) {
-  return scalar(text, resolve_plain_scalar(text).is_string() ? Style::string : Style::quoted, at);
+  return scalar(text, text.empty() || resolve_plain_scalar(text).is_string() ? Style::string : Style::quoted,
+                at);
 }
 
 Value list_like(Context& context, Value like, std::span<const Value> items) {

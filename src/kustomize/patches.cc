@@ -94,6 +94,9 @@ void merge_into(const Stage& stage, std::size_t index, Value patch, Value option
     patch = with_string_map(context, patch, "annotations");
   }
   withhold_if_secret(context, stage.resources[index], patch);
+  if (stage.resources[index].has_untyped_values)
+    context.hand_over(
+        patch, "kfast is not sure of the types that this patch leaves where a replacement added a number");
   if (!charge_copy(context, patch, patch, 0)) return;
   const Value old = stage.resources[index].root;
   Value root = strategic_merge(context, old, patch);

@@ -104,6 +104,9 @@ class FieldWriter {
     return root;
   }
 
+  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] bool wrote_untyped() const { return wrote_untyped_; }
+
  private:
   static bool is_test(std::string_view step) { return step.starts_with('[') && step.ends_with(']'); }
   static bool is_index(std::string_view step) { return parse_integer(step).value_or(-1) >= 0; }
@@ -196,6 +199,7 @@ class FieldWriter {
         !(was_real && next.is_number()))
       return context_.hand_over(at_, "this puts {} where the object has {}", describe(next.type()),
                                 describe(meaning.type()));
+    wrote_untyped_ |= !next.is_string() && (!old.exists() || meaning.is_string());
     return overwrite(context_, old, scalar(text, Style::plain, at_));
   }
 
@@ -206,9 +210,30 @@ class FieldWriter {
   Value value_;
   std::map<std::size_t, RE2> patterns_;
   std::size_t count_ = 0;
+  bool wrote_untyped_ = false;
 };
 
-void replace_in_target(const Stage& stage, Value target, Value value) {
+// What a replacement copies.
+struct Copied {
+  Value value;
+  /// Reads it again. kustomize would see a change to it that an earlier target of the same replacement made.
+  std::function<Value()> now;
+};
+
+Copied read_source(const Stage& stage, Value source) {
+  const Value value = source_value(stage, source);
+  if (stage.context.failed() || !source["options"]["delimiter"].text().empty())
+    return {value, [value] { return value; }};
+  const std::string_view path = source["fieldPath"].text().empty() ? kNamePath : source["fieldPath"].text();
+  return {value,
+          [&stage, source, index = selected_by(stage.resources, source)[0], steps = split_field_path(path)] {
+            // A path that no longer fits is a change, and no fault.
+            Context aside(stage.context.files, stage.context.arena);
+            return look_up(aside, stage.resources[index].root, steps, source);
+          }};
+}
+
+void replace_in_target(const Stage& stage, Value target, const Copied& copied) {
   Context& context = stage.context;
   if (!target["select"].exists()) context.fail(target, "this target needs `select`");
   const MetadataSelector selector(context, target["select"]);
@@ -226,22 +251,27 @@ void replace_in_target(const Stage& stage, Value target, Value value) {
   const Value name_path = Value::of_string(kNamePath).at_offset(target.offset());
   for (const Value path :
        target["fieldPaths"].size() > 0 ? target["fieldPaths"].items() : std::span(&name_path, 1)) {
-    FieldWriter writer(context, path, target["options"], value);
+    FieldWriter writer(context, path, target["options"], copied.value);
     for (const std::size_t i : found) {
       if (stage.resources[i].id.gvk.kind == "Secret") withhold(context, target);
+      const bool is_current = copied.now() == copied.value;
       stage.resources.set_root(context, i, writer.written(stage.resources[i]));
+      stage.resources.notes(i).has_untyped_values |= writer.wrote_untyped();
+      if (!is_current || (writer.count() > 1 && copied.now() != copied.value))
+        context.hand_over(path, "this replacement changes its own source before it is done");
     }
   }
 }
 
 void replace(const Stage& stage, Value replacement) {
   const Value literal = replacement["sourceValue"];
-  if (replacement["source"].exists() == literal.exists() || !replacement["targets"].exists())
+  if (replacement["source"].exists() == literal.exists() || replacement["targets"].size() == 0)
     stage.context.fail(replacement, "a replacement needs `targets`, and either `source` or `sourceValue`");
   if (stage.context.failed()) return;
-  const Value value = literal.exists() ? literal : source_value(stage, replacement["source"]);
+  const Copied copied =
+      literal.exists() ? Copied{literal, [&] { return literal; }} : read_source(stage, replacement["source"]);
   for (const Value target : replacement["targets"].items()) {
-    if (!stage.context.failed()) replace_in_target(stage, target, value);
+    if (!stage.context.failed()) replace_in_target(stage, target, copied);
   }
 }
 

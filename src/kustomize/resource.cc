@@ -132,7 +132,10 @@ void ResourceSet::set_root(Context& context, std::size_t index, Value root) {
   resource.root = root;
   if (!root.exists()) return;
   if (resource.has_history && !root["metadata"]["annotations"][kHistoryAnnotation].exists())
-    resource = {.root = root, .id = resource.id, .vars = std::move(resource.vars)};
+    resource = {.root = root,
+                .id = resource.id,
+                .vars = std::move(resource.vars),
+                .has_untyped_values = resource.has_untyped_values};
   const Id id = Id::of(root);
   if (id == resource.id) return;
   resource.id = id;

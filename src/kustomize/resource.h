@@ -42,6 +42,7 @@ struct Resource {
   std::vector<std::string_view> vars;  ///< The names of those that take their value from it.
   bool needs_hash = false;
   bool has_history = false;
+  bool has_untyped_values = false;  ///< From a replacement. Vars and patches take them for strings.
   Value after_json_patch;  ///< While this is the root, another pass through JSON would change nothing.
 
   [[nodiscard]] const Id& original_id() const { return earlier_ids.empty() ? id : earlier_ids.front(); }

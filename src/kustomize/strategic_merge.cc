@@ -27,7 +27,8 @@ class Merger {
 
   Value merge(Value old, Value patch, Value rules) {
     if (is_null(patch) || context_.failed()) return {};
-    if (!patch.exists() && old.is_string()) return is_null(old) && old.text().empty() ? Value() : old;
+    if (!patch.exists() && old.is_string())
+      return is_null(old) && old.text().empty() ? Value() : requoted(old);
     if (is_set(old) && patch.exists() && old.type() != patch.type()) {
       return context_.fail(patch, "the patch has {} here, and the object has {}", shape_of(patch),
                            shape_of(old));
@@ -43,8 +44,15 @@ class Merger {
     return node.is_string() ? "a single value" : describe(node.type());
   }
 
+  // A string such as `yes` gets quotes in passing, and so makes a string of what is later patched over it.
+  static Value requoted(Value node) {
+    if (style_of(node) != Style::string || style_of(string_node(node.text(), node)) != Style::quoted)
+      return node;
+    return node.at_offset(without_quotes(node).offset() | styled(node, Style::quoted).offset());
+  }
+
   Value merge_scalars(Value old, Value patch) {
-    if (is_untouched(old, patch)) return old;
+    if (!old.exists() || is_untouched(old, patch)) return requoted(patch);
     // What a patch only repeats, such as a merge key, stays where it was first written.
     const bool repeats = old.text() == patch.text() && old.exists() &&
                          (style_of(old) == Style::plain) == (style_of(patch) == Style::plain);
@@ -158,8 +166,13 @@ class Merger {
     }
     std::vector<Value> items;
     for (const Match& match : matches) {
-      const Value item = merge(match.old, match.patch, rules);
+      Value item = merge(match.old, match.patch, rules);
       if (!item.exists()) continue;
+      // A scalar that is on one side only is written anew, and loses its type.
+      const bool is_in_both = match.old.exists() && match.patch.exists() && !old.is_shared_with(patch);
+      const Value written = match.old.exists() ? match.old : match.patch;
+      if (keys.empty())
+        item = !is_in_both && style_of(written) == Style::string ? styled(written, Style::plain) : written;
       items.push_back(match.repeated.exists()           ? match.repeated
                       : is_kept(match.old, match.patch) ? match.old
                                                         : item);

@@ -25,11 +25,20 @@ FieldPath var_path(std::string_view text) {
   return path;
 }
 
+void check_types(Context& context, const Resource& resource, Value node) {
+  if (!resource.has_untyped_values) return;
+  if (node.is_string() && style_of(node) == Style::plain && !plain_meaning(node.text()).is_string())
+    context.hand_over(node, "kfast is not sure of this value's type after both a replacement and vars");
+  for (const Value item : node.items()) check_types(context, resource, item);
+  for (const Member& member : node.members()) check_types(context, resource, member.value);
+}
+
 // Only a scalar replaces its `$(NAME)`.
 Value var_value(Context& context, Value var, const Resource& resource) {
   const Value node = look_up(context, resource.root, var_path(var["fieldref"]["fieldPath"].text()), var);
   if (!node.exists()) return context.fail(var, "{} lacks the field that this var names", resource.id.shown());
   if (!node.is_string()) return {};
+  check_types(context, resource, node);
   const Value meaning = style_of(node) == Style::plain ? plain_meaning(node.text()) : node;
   if (meaning.is_string()) return styled(node, Style::string);
   if (is_one_of(node.text(), {"true", "false"}) || std::to_string(meaning.integer()) == node.text())
@@ -149,8 +158,10 @@ void expand_vars(const Stage& stage, std::span<const Value> vars, const FieldSpe
   for (const std::size_t i : stage.resources.all()) {
     const Resource& resource = stage.resources[i];
     stage.resources.set_root(context, i,
-                             edit_fields(context, resource.root, resource.id.gvk, specs, {},
-                                         [&](Value node) { return expander.field(node); }));
+                             edit_fields(context, resource.root, resource.id.gvk, specs, {}, [&](Value node) {
+                               check_types(context, resource, node);
+                               return expander.field(node);
+                             }));
   }
 }
 

@@ -83,6 +83,14 @@ CASES = {
         "replicas: [{name: web}]",
         {"p.yaml": WEB.replace("Deployment", "StatefulSet").replace("nginx", "other")},
     ),
+    "a patch quotes a word that looks like a boolean": (
+        "patches: [{path: p.yaml}, {path: q.yaml}]",
+        {
+            "all.yaml": SETTINGS + "x: on\n",
+            "p.yaml": SETTINGS + "z: no\n",
+            "q.yaml": SETTINGS + "x: 1\nz: 2\n",
+        },
+    ),
     "patches in one file": ("patches: [{path: p.yaml}]", {"p.yaml": f"{WEB}---\n{SETTINGS}$patch: delete\n"}),
     "generators as files": (
         "generators: [g.yaml]",
@@ -149,6 +157,24 @@ def test_output_goes_to_a_file_or_a_folder(kfast_binary, kubectl, tmp_path, name
         written.append({path.name: path.read_text() for path in folder.iterdir()})
     assert written[0] == written[1]
     assert len(written[0]) == 4
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "replacements: [{source: {name: a}, targets: [{select: {name: a}, options: {delimiter: ., index: 1}},"
+        " {select: {name: web}}]}]",
+        "replacements: [{sourceValue: '7', targets: [{select: {}, fieldPaths: [metadata.labels.a],"
+        " options: {create: true}}]}]\nvars: [{name: A, objref: {version: v1, kind: ConfigMap, name: a}}]",
+    ],
+    ids=["a replacement changes its source", "vars meet a replaced number"],
+)
+def test_an_unsure_corner_is_handed_over(kfast_binary, tmp_path, fields):
+    write(
+        tmp_path,
+        {"kustomization.yaml": f"resources: [all.yaml]\n{fields}", "all.yaml": f"{SETTINGS}---\n{WEB}"},
+    )
+    assert NEEDS_PROGRAM in kustomize(kfast_binary, tmp_path).stderr
 
 
 def test_files_outside_need_the_load_restrictor(kfast_binary, tmp_path):
