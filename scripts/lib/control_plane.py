@@ -21,6 +21,8 @@ from kubernetes_tools import DEFAULT_VERSION, ToolError, find_tool
 
 # Service addresses are loopback addresses, so no applied object can point the server at another machine.
 SERVICE_RANGE = "127.96.0.0/16"
+# A flag for whoever creates the ServiceAccounts of their Pods.
+ADMIT_ACCOUNTS = "--enable-admission-plugins=ServiceAccount"
 READY_SECONDS = 180
 READY_PATHS = ("/readyz", "/api/v1/namespaces/default")
 
@@ -80,7 +82,8 @@ class ControlPlane:
 
     def start_apiserver(self) -> None:
         """Starts the server, always on the same port and data, and waits until it is ready."""
-        disabled_plugins = ["ServiceAccount"]  # Nothing here creates the default accounts.
+        # Nothing here creates the default accounts.
+        disabled_plugins = [] if ADMIT_ACCOUNTS in self._flags else ["ServiceAccount"]
         if not self._webhooks:
             disabled_plugins += ["MutatingAdmissionWebhook", "ValidatingAdmissionWebhook"]
         options = {
