@@ -40,7 +40,7 @@ PolicyEvaluation::PolicyEvaluation(PolicyInputs& inputs, std::span<const NamedEx
     : inputs_(inputs),
       variables_(variables),
       object_(inputs.object()),
-      old_(inputs.request().old.exists() ? inputs.request().old : Value::null()),
+      old_(inputs.old_object()),
       parameter_(parameter.exists() ? parameter : Value::null()),
       workspace_(cel::Workspace::kDefaultBudget, inputs.request().release.minor) {
   if (secrets == Secrets::visible) return;

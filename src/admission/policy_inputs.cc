@@ -1,30 +1,12 @@
 #include "admission/policy_inputs.h"
 
-#include <algorithm>
-
+#include "admission/partial_values.h"
+#include "admission/server_additions.h"
 #include "manifest/secret_layout.h"
 #include "value/edit.h"
 
 namespace kfast::admission {
 namespace {
-
-Member input_member(std::string_view key, Value value = {}) { return {Value::of_string(key), value}; }
-Member input_member(std::string_view key, std::string_view text) {
-  return input_member(key, Value::of_string(text));
-}
-
-// Unlike `with`, this keeps the members whose value is absent.
-Value overlaid(Arena& arena, Value map, std::initializer_list<Member> changes) {
-  std::vector<Member> members;
-  members.reserve(map.size() + changes.size());
-  members.assign(changes);
-  for (const Member& member : map.members()) {
-    if (std::ranges::none_of(
-            changes, [&](const Member& change) { return is_same_name(change.name(), member.name()); }))
-      members.push_back(member);
-  }
-  return Value::of_map(arena, members);
-}
 
 Value harmless_part(Arena& arena, Value value, SecretPlace place) {
   // An annotation may hold a copy of the whole manifest.
@@ -51,29 +33,15 @@ std::optional<Value> PolicyInputs::namespace_labels() {
 }
 
 const Value& PolicyInputs::object() {
-  if (!object_.exists()) object_ = with_server_fields();
+  if (!object_.exists())
+    object_ = phase_ == Phase::validating ? as_validated(arena_, request_, written_)
+                                          : as_mutated(arena_, request_, written_);
   return object_;
 }
 
-Value PolicyInputs::with_server_fields() {
-  const bool is_update = request_.old.exists();
-  Value metadata = written_["metadata"];
-  if (phase_ == Phase::mutating && !is_update) return written_;
-  const Value old = request_.old["metadata"];
-  const Value name = metadata["name"];
-  metadata =
-      overlaid(arena_, metadata,
-               {input_member("name", name.text().empty() ? Value() : name), input_member("uid", old["uid"]),
-                input_member("creationTimestamp", old["creationTimestamp"]), input_member("generation"),
-                input_member("managedFields")});
-  if (is_update)
-    metadata = overlaid(arena_, metadata, {input_member("resourceVersion", old["resourceVersion"])});
-  if (!request_.resource.has_status) return overlaid(arena_, written_, {input_member("metadata", metadata)});
-  // A write to the object leaves its status alone, and a new custom resource has none.
-  const Value status = request_.old["status"];
-  if (request_.schema.is_custom && !status.exists())
-    return overlaid(arena_, with(arena_, written_, "status", {}), {input_member("metadata", metadata)});
-  return overlaid(arena_, written_, {input_member("metadata", metadata), input_member("status", status)});
+const Value& PolicyInputs::old_object() {
+  if (!old_.exists()) old_ = request_.old.exists() ? as_stored_before(arena_, request_) : Value::null();
+  return old_;
 }
 
 const Value& PolicyInputs::attributes() {

@@ -29,13 +29,13 @@ class PolicyInputs {
   /// The labels that namespace selectors see. Nothing if the Namespace is not known.
   std::optional<Value> namespace_labels();
 
-  // The values of the variables `object`, `request` and `namespaceObject`.
+  // The values of the variables `object`, `oldObject`, `request` and `namespaceObject`.
   const Value& object();
+  const Value& old_object();
   const Value& attributes();
   const Value& namespace_object();
 
  private:
-  Value with_server_fields();
   Value find_namespace();
 
   const Settings& settings_;
@@ -44,6 +44,7 @@ class PolicyInputs {
   Phase phase_;
   Arena arena_{2048};
   Value object_;
+  Value old_;
   Value attributes_;
   Value namespace_;
 };

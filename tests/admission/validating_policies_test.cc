@@ -79,6 +79,20 @@ TEST_F(ValidatingPoliciesTest, NotesWhatOnlyTheServerKnows) {
   }
 }
 
+TEST_F(ValidatingPoliciesTest, DoesNotMissWhatTheServerAllocates) {
+  const std::string_view service =
+      "{apiVersion: v1, kind: Service, spec: {type: NodePort, ports: [{port: 1}, {port: 2, nodePort: "
+      "30000}]}}";
+  EXPECT_EQ(verdict("object.spec.clusterIP != 'None'", service), "note []");
+  EXPECT_EQ(verdict("object.spec.ports.all(p, p.nodePort >= 30000)", service), "note []");
+  EXPECT_EQ(verdict("object.spec.ports.all(p, p.nodePort > 30000)", service),
+            "error [spec.ports[1].nodePort]");
+  const std::string_view job = "{apiVersion: batch/v1, kind: Job, spec: {template: {}}}";
+  EXPECT_EQ(verdict("size(object.spec.template.metadata.labels) == 4", job), "");
+  EXPECT_EQ(verdict("has(object.spec.selector)", job), "note []");
+  EXPECT_EQ(verdict("oldObject.metadata.uid != '' && oldObject.status.phase != ''", kPod, kPod), "note []");
+}
+
 TEST_F(ValidatingPoliciesTest, ComputesVariablesOnlyWhenRead) {
   bind(
       R"(variables: [{name: bad, expression: object.nothing}, {name: all, expression: object.spec.containers}, {name: count, expression: size(variables.all)}],
