@@ -37,9 +37,11 @@ class MutatingRun {
       : arena_(arena), settings_(settings), request_(request), object_(object) {}
 
   void run(std::span<const Policy* const> policies) {
-    run_round(policies, false);
-    // After any change, even its own, a policy that asks for it runs once more.
-    if (has_changed_ && !repeatable_.empty() && !is_refused()) run_round(policies, true);
+    run_round(policies);
+    // After any change, even its own, each policy's conditions are tested again, and one that asks for it
+    // runs.
+    is_second_round_ = true;
+    if (has_changed_ && !is_refused()) run_round(policies);
   }
 
   [[nodiscard]] Value object() const { return object_; }
@@ -58,7 +60,7 @@ class MutatingRun {
   using Invocation = std::pair<const PolicyBinding*, std::size_t>;
 
   // Rules and selectors see the object as the round found it, and conditions see it as it is by then.
-  void run_round(std::span<const Policy* const> policies, bool is_second) {
+  void run_round(std::span<const Policy* const> policies) {
     PolicyInputs at_start(settings_, request_, object_, Phase::mutating);
     for_each_binding(policies, at_start,
                      [&](const Policy& policy, const PolicyBinding& binding, const Match& match) {
@@ -70,8 +72,7 @@ class MutatingRun {
                        if (!parameters.doubt.empty()) report(policy, {parameters.doubt, false});
                        if (!parameters.failure.empty()) report(policy, {parameters.failure}, match.doubt);
                        for (std::size_t i = 0; i < parameters.values.size(); ++i) {
-                         if (!is_second || repeatable_.contains({&binding, i}))
-                           invoke(policy, {&binding, i}, parameters.values[i], match.doubt);
+                         invoke(policy, {&binding, i}, parameters.values[i], match.doubt);
                        }
                      });
   }
@@ -85,6 +86,7 @@ class MutatingRun {
     // The reason could quote a Secret, so only the expression is shown.
     if (applies.is(cel::Kind::error))
       return report(policy, {fmt::format("a condition ends in an error: {}", condition->source())}, doubt);
+    if (is_second_round_ && !repeatable_.contains(invocation)) return;
     if (applies.failed()) doubt = "only the server can tell whether its conditions hold";
 
     Value mutated = object_;
@@ -152,6 +154,7 @@ class MutatingRun {
   std::set<std::pair<const Policy*, bool>> reported_;
   std::set<Invocation> repeatable_;
   bool has_changed_ = false;
+  bool is_second_round_ = false;
   std::size_t matched_ = 0;
 };
 

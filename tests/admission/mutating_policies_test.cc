@@ -103,6 +103,11 @@ TEST_F(MutatingPoliciesTest, RunsAgainAfterAChange) {
   bind("p", "Object{metadata: Object.metadata{labels: {'a': object.metadata.labels.a + 'x'}}}",
        "reinvocationPolicy: IfNeeded");
   EXPECT_EQ(mutate()["metadata"]["labels"], trees("{a: bxx}"));
+
+  bind("p", "[JSONPatch{op: 'remove', path: '/metadata/labels/a'}]",
+       "matchConditions: [{name: a, expression: object.metadata.labels.a == 'b'}]");
+  mutate();
+  EXPECT_TRUE(said.starts_with("error [] fails the policy p: a condition")) << said;
 }
 
 TEST_F(MutatingPoliciesTest, DoubtsWhatItCannotCompute) {

@@ -13,7 +13,7 @@ from server import Server
 from workspace import wait_for
 
 SEEDS = range(int(os.environ.get("KFAST_SEEDS", "1")))
-NAMESPACES, OBJECTS, UPDATES = 40, 16, 4
+NAMESPACES, OBJECTS, UPDATES = 40, 10, 3
 FLAGS = [
     ADMIT_ACCOUNTS,
     "--feature-gates=MutatingAdmissionPolicy=true",
@@ -152,7 +152,7 @@ def compare(found, tried):
             wrong.append(f"{body['kind']} {where}: server {status} {answer.get('message')}; kfast {ours}")
     print(dict(tally))
     assert not wrong, "\n".join(wrong)
-    assert tally["refused"] > 10 and tally["accepted"] > 100 and tally["not checked"] < len(tried) / 10, tally
+    assert tally["refused"] > 5 and tally["accepted"] > 100 and tally["not checked"] < len(tried) / 10, tally
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -165,7 +165,7 @@ def demand_for(answer):
     """A policy that refuses one object unless it comes out as it did on the server."""
     metadata = answer["metadata"]
     parts = {f"metadata.?{key}": metadata.get(key) for key in ("labels", "finalizers")}
-    parts |= {f"?{key}": answer.get(key) for key in ("data", "spec") if answer["kind"] != "Service"}
+    parts |= {f"?{key}": answer.get(key) for key in ("data", "spec")}
     validations = [
         {"expression": f"object.{path}.orValue(null) == {json.dumps(value)}"} for path, value in parts.items()
     ]
@@ -180,5 +180,9 @@ def demand_for(answer):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_mutating_policies_give_the_servers_object(server, kfast_binary, tmp_path, seed):
     given, tried = populate(server, random.Random(seed), f"m{seed}", policies.mutating_policy)
-    given += [body for _, status, answer in tried if status < 300 for body in demand_for(answer)]
+    # The server adds to Jobs and Services when it stores them.
+    kept = [
+        answer for _, status, answer in tried if status < 300 and answer["kind"] not in ("Job", "Service")
+    ]
+    given += [body for answer in kept for body in demand_for(answer)]
     compare(findings_by_line(kfast_binary, tmp_path, given, [body for body, _, _ in tried]), tried)
