@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 
@@ -33,6 +34,12 @@ struct Finding {
   std::string namespace_name;
   /// What sort of finding it is, such as `unknown-field`. docs/rules.md lists the ids, which are stable.
   std::string rule;
+  /// The folder of the kustomization in whose build it was found.
+  std::string overlay;
+  /// In how many builds it was found, of which `overlay` is the first.
+  std::size_t overlay_count = 0;
+  /// What the `# Source:` comment of `helm template` names for this document.
+  std::string helm_template;
 };
 
 }  // namespace kfast

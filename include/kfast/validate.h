@@ -39,6 +39,11 @@ struct ValidateOptions {
   std::string namespace_name;
   /// What keeps a workload's Pods from starting is an error, and not a note.
   bool will_run = false;
+  /// A folder to check as a whole, in place of the input's paths: its kustomizations, and the manifests that
+  /// none of them uses.
+  std::string repository;
+  /// With `repository`, give a note for each file that is no manifest.
+  bool lists_other_files = false;
 };
 
 /// The judgement of one object, or of a part of the input that could not be read as one. A warning about
@@ -62,6 +67,8 @@ struct ValidateSummary {
   std::size_t skipped = 0;
   /// Why the run could not start or finish; empty if it did.
   std::string error;
+  /// In a repository, the YAML and JSON files that are no manifests.
+  std::size_t other_files = 0;
 };
 
 /// Says what an API server would refuse, without one. `on_verdict` is called in input order, one call

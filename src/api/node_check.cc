@@ -3,6 +3,7 @@
 #include "base/quantity.h"
 #include "base/text.h"
 #include "cluster/download.h"
+#include "kustomize/input.h"
 #include "node/check.h"
 #include "node/kubelet.h"
 #include "schema/release.h"
@@ -41,7 +42,7 @@ Result<Manifests> read_node_manifests(const NodeCheckOptions& options) {
   if (input.paths.empty() && input.kustomization.empty() && !options.root.empty()) return Manifests();
   const auto selector = Selector::parse(input.selector);
   if (!selector) return pass_on(selector);
-  auto files = expand_paths(input);
+  auto files = kustomize::expand_input(input);
   if (!files) return pass_on(files);
   ChunkReader chunks(std::move(*files), download);
   Manifests manifests = read_manifests(chunks, *selector, AfterFault::read_on);

@@ -4,23 +4,39 @@
 
 #include "base/text.h"
 #include "cluster/download.h"
+#include "kustomize/input.h"
 #include "offline/load_kinds.h"
 #include "offline/stream.h"
+#include "repo/validate_repository.h"
 #include "validate/newer_release.h"
 
 namespace kfast {
 namespace {
 
-Result<std::vector<InputFile>> files_to_validate(const ValidateOptions& options) {
-  auto files = expand_paths(options.input);
-  if (!files) return files;
-  for (const std::string& pattern : options.ignore_filename_patterns) {
-    const RE2 expression(pattern, RE2::Quiet);
+using PathTest = std::function<bool(const std::string&)>;
+
+Result<PathTest> matches_any(const std::vector<std::string>& patterns) {
+  std::vector<std::shared_ptr<const RE2>> expressions;
+  for (const std::string& pattern : patterns) {
+    const RE2& expression = *expressions.emplace_back(std::make_shared<const RE2>(pattern, RE2::Quiet));
     if (!expression.ok())
       return fail("--ignore-filename-pattern: {}; it takes a regular expression such as \\.json$, not a glob",
                   expression.error());
-    std::erase_if(*files, [&](const InputFile& file) { return RE2::PartialMatch(file.path, expression); });
   }
+  return [expressions](const std::string& path) {
+    return std::ranges::any_of(expressions, [&](const auto& one) { return RE2::PartialMatch(path, *one); });
+  };
+}
+
+// None for a repository.
+Result<std::vector<InputFile>> files_to_validate(const ValidateOptions& options,
+                                                 const PathTest& is_left_out) {
+  if (!options.repository.empty()) {
+    if (options.input.paths.empty() && options.input.kustomization.empty()) return {};
+    return fail("--repo cannot be used together with -f, -k or other paths; keep one");
+  }
+  auto files = kustomize::expand_input(options.input);
+  if (files) std::erase_if(*files, [&](const InputFile& file) { return is_left_out(file.path); });
   return files;
 }
 
@@ -32,7 +48,9 @@ ValidateSummary validate(const ValidateOptions& options,
   if (!selector) return {.error = selector.error().message};
   const auto ignored = IgnoredRules::parse(options.ignore_rules);
   if (!ignored) return {.error = ignored.error().message};
-  auto files = files_to_validate(options);
+  const Result<PathTest> is_left_out = matches_any(options.ignore_filename_patterns);
+  if (!is_left_out) return {.error = is_left_out.error().message};
+  auto files = files_to_validate(options, *is_left_out);
   if (!files) return {.error = files.error().message};
   KnownKinds known;
   const Result<Release> release = load_kinds(options, known);
@@ -45,8 +63,15 @@ ValidateSummary validate(const ValidateOptions& options,
                      .rule = id_of(Rule::not_checked)};
   if (!note.message.empty() && !ignored->covers(note))
     on_verdict({.location = note.location, .findings = {note}});
+  const Criteria criteria{options, known, *release, *ignored, given->objects};
+  if (!options.repository.empty()) {
+    const Result<repo::Repository> repository =
+        repo::read_repository(options.repository, options.input, *is_left_out);
+    if (!repository) return {.error = repository.error().message};
+    return repo::validate_repository(*repository, *selector, criteria, on_verdict);
+  }
   ChunkReader chunks(std::move(*files), download);
-  return validate_stream(chunks, *selector, {options, known, *release, *ignored, given->objects}, on_verdict);
+  return validate_stream(chunks, *selector, criteria, on_verdict);
 }
 
 }  // namespace kfast

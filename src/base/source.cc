@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "base/source_files.h"
+#include "base/text.h"
 #include "base/utf8.h"
 
 namespace kfast {
 namespace {
 
 constexpr std::size_t kMilestoneDistance = 2048;
+constexpr std::size_t kLongestTemplatePath = 300;
 
 // All input passes through here on one thread. Blocks of a fixed size with a narrow counter are
 // what compilers turn into vector instructions at -O2.
@@ -61,6 +63,47 @@ std::string_view Source::line_at(std::uint32_t offset) const {
 bool Source::mentions_secret() const {
   std::call_once(searched_, [this] { mentions_secret_ = text_.find("Secret") != std::string::npos; });
   return mentions_secret_;
+}
+
+void Source::name_origin(Finding& finding, std::uint32_t offset) const {
+  finding.helm_template = helm_template_at(offset);
+  if (!files_) return;
+  finding.overlay = folder_name(std::string_view(file()).substr(0, file().rfind('/') + 1));
+  finding.overlay_count = 1;
+}
+
+std::string_view Source::helm_template_at(std::uint32_t offset) const {
+  constexpr std::string_view kComment = "# Source: ";
+  if (files_) {
+    const SourceFiles::Part* part = files_->find(offset);
+    return part == nullptr ? std::string_view() : part->source.helm_template_at(offset - part->start);
+  }
+  std::call_once(divided_, [&] {
+    if (!contains(text_, kComment)) return;
+    documents_.push_back({0, {}});
+    bool is_in_heading = true;
+    for (const std::string_view line : split(text_, '\n')) {
+      if (line.starts_with("---"))
+        documents_.push_back({static_cast<std::size_t>(line.data() - text_.data()), {}});
+      is_in_heading =
+          line.starts_with("---") || (is_in_heading && (trim(line).empty() || line.starts_with('#')));
+      if (is_in_heading && line.starts_with(kComment) && documents_.back().helm_template.empty())
+        documents_.back().helm_template = trim(line.substr(kComment.size()));
+    }
+  });
+  if (documents_.empty() || offset > text_.size()) return {};
+  const std::string_view path =
+      std::prev(std::ranges::upper_bound(documents_, offset, {}, &Document::start))->helm_template;
+  // People write such comments too, to say where they got a file.
+  const bool is_in_chart = contains(path, "/templates/") || contains(path, "crds/");
+  return is_in_chart && !contains(path, "://") && path.size() <= kLongestTemplatePath ? path
+                                                                                      : std::string_view();
+}
+
+std::string folder_name(std::string_view path) {
+  while (path.starts_with("./")) path.remove_prefix(2);
+  while (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
+  return std::string(path.empty() ? "." : path);
 }
 
 void move_past(Location& location, std::string_view text) {

@@ -34,8 +34,17 @@ class Source {
   [[nodiscard]] std::string_view line_at(std::uint32_t offset) const;
   /// Whether the word Secret stands anywhere in the text, which calls for care in quoting its lines.
   [[nodiscard]] bool mentions_secret() const;
+  /// Fills in the overlay and the Helm template that what stands at `offset` came through.
+  void name_origin(Finding& finding, std::uint32_t offset) const;
 
  private:
+  struct Document {
+    std::size_t start;
+    std::string_view helm_template;
+  };
+
+  [[nodiscard]] std::string_view helm_template_at(std::uint32_t offset) const;
+
   Location start_;
   std::string text_;
   std::shared_ptr<const SourceFiles> files_;
@@ -44,10 +53,15 @@ class Source {
   mutable std::vector<Location> milestones_;
   mutable std::once_flag searched_;
   mutable bool mentions_secret_ = false;
+  mutable std::once_flag divided_;
+  mutable std::vector<Document> documents_;  // Empty if none names a template.
 };
 
 /// Moves a location past `text`.
 void move_past(Location& location, std::string_view text);
+
+/// A folder's path as findings give it: without `./` before it or `/` after it.
+std::string folder_name(std::string_view path);
 
 /// `file:line:column`, or as much of it as is known.
 std::string to_string(const Location& location);

@@ -41,8 +41,10 @@ int OfflineCommand::conclude(Console& console, const ValidateSummary& summary,
     console.out.flush();
     // A document for machines has stdout to itself.
     (prints_summary_ && is_one_of(format_, {"text", "github"}) ? console.out : console.err)
-        .write(fmt::format("{}: {} valid, {} invalid, {} skipped\n", subject, summary.valid, summary.invalid,
-                           summary.skipped));
+        .write(fmt::format(
+            "{}: {} valid, {} invalid, {} skipped{}\n", subject, summary.valid, summary.invalid,
+            summary.skipped,
+            summary.other_files == 0 ? "" : "; not manifests: " + counted(summary.other_files, "file")));
   }
   return summary.invalid == 0 ? 0 : 1;
 }

@@ -15,7 +15,11 @@ Flags input_flags(Input& input) {
   return {
       {"filename", 'f', &input.paths, "FILE", "A file, folder, glob or URL; - is stdin", "", true},
       {"recursive", 'R', &input.recursive, "", "Also read the folders inside folders"},
-      {"kustomize", 'k', &input.kustomization, "DIR", "Build this folder with kustomize or kubectl"},
+      {"kustomize", 'k', &input.kustomization, "DIR", "Build the kustomization in this folder"},
+      {"load-restrictor", 0, &input.load_restrictor, "LoadRestrictionsRootOnly|LoadRestrictionsNone",
+       "Whether a kustomization may read files outside its folder"},
+      {"enable-helm", 0, &input.enable_helm, "", "Let kustomize or kubectl render helmCharts"},
+      {"kustomize-program", 0, &input.kustomize_program, "FILE", "Build with this kustomize or kubectl"},
       {"selector", 'l', &input.selector, "LABELS", "Keep only objects with these labels, as in app=web"},
   };
 }

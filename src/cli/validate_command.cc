@@ -10,6 +10,9 @@ class ValidateCommand : public OfflineCommand {
   Usage usage() override {
     ValidateOptions& to = options_;
     const Flags flags = {
+        {"repo", 0, &to.repository, "DIR",
+         "Check a repository: its overlays, and the manifests that none uses"},
+        {"verbose", 'v', &to.lists_other_files, "", "With --repo, list the files that are no manifests"},
         {"kubernetes-version", 0, &to.kubernetes_version, "VERSION", "1.30 to 1.37; by default 1.36"},
         feature_gates_flag(to.feature_gates),
         ignore_rule_flag(to.ignore_rules),
@@ -26,12 +29,12 @@ class ValidateCommand : public OfflineCommand {
         {"strict", 0, Flag::Lacking(), "", "it is always strict, so leave it out"},
         {"schema-location", 0, Flag::Lacking(), "URL",
          "the schemas are built in; add others with --crds or --schemas"},
-        {"verbose", 0, Flag::Lacking(), "", "--summary counts all objects, and -o junit lists them"},
         {"exit-on-error", 0, Flag::Lacking(), "", "it reports every fault, so leave it out"},
         {"cache", 0, Flag::Lacking(), "DIR", "it downloads no schemas, so leave it out"},
     };
     return completed({"validate", "Say what an API server would refuse, with no cluster",
                       "kfast validate manifests/\n"
+                      "kfast validate --repo .\n"
                       "helm template chart/ | kfast validate --crds crds/ --summary\n"
                       "kfast validate --kubernetes-version 1.31 -o sarif app.yaml > findings.sarif",
                       flags},
@@ -39,13 +42,17 @@ class ValidateCommand : public OfflineCommand {
   }
 
   Result<int> run(Console& console) override {
-    complete_input(options_.input);
+    const bool is_repository = !options_.repository.empty();
+    if (options_.lists_other_files && !is_repository)
+      return fail("-v needs --repo; --summary counts all objects, and -o junit lists them");
+    complete_input(options_.input, is_repository);
     const auto writer = make_verdict_writer(format(), console.out);
     options_.every_verdict = writer->wants_every_verdict();
     bool has_warned = false;
     const ValidateSummary summary = validate(options_, [&](const Verdict& verdict) {
       // What is said of a whole pipe or folder goes to stderr, and into any document for machines.
-      const bool is_about_input = verdict.location.line == 0;
+      const bool is_about_input =
+          verdict.location.line == 0 && (!is_repository || verdict.location.file == options_.repository);
       if (!is_about_input || format() != "text") writer->write(verdict);
       if (!is_about_input) return;
       has_warned = true;

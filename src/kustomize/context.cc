@@ -1,12 +1,15 @@
 #include "kustomize/context.h"
 
+#include "base/rule.h"
 #include "kustomize/files.h"
 
 namespace kfast::kustomize {
 
 Value Context::stop(Fault::Kind kind, Value at, std::string message) {
   if (failed()) return {};
-  fault_ = {kind, {.message = std::move(message)}};
+  fault_ = {kind,
+            {.message = std::move(message),
+             .rule = id_of(kind == Fault::Kind::faulty ? Rule::kustomization : Rule::not_checked)}};
   if (const SourceFiles::Part* part = files.sources()->find(position(at)))
     fault_->finding.location = part->source.locate(position(at) - part->start);
   return {};

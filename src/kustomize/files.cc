@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "manifest/secrets.h"
 
 namespace kfast::kustomize {
 
@@ -108,6 +109,20 @@ Result<LoadedFile*> Files::open(const std::string& folder, std::string_view path
 
 std::string Files::name_of(const std::string& path) const {
   return options_.has_absolute_names ? path : fs::path(path).lexically_proximate(working_directory_).string();
+}
+
+void Files::note_copy(Value object, std::string_view path, Value node) {
+  if (!is_secret(object) ||
+      (!contains(path, "stringData") && !path.substr(path.starts_with('.') ? 1 : 0).starts_with("data")))
+    return;
+  for (const Member& member : node.members()) note_copy(object, path, member.value);
+  const std::lock_guard lock(copying_);
+  if (!node.text().empty()) copied_secrets_.emplace(node.text());
+}
+
+std::vector<std::string> Files::copied_secrets() {
+  const std::lock_guard lock(copying_);
+  return {copied_secrets_.begin(), copied_secrets_.end()};
 }
 
 LoadedFile* open_named(Context& context, const std::string& folder, Value path) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -88,11 +89,17 @@ class Files {
   [[nodiscard]] std::string name_of(const std::string& path) const;
   [[nodiscard]] const std::shared_ptr<SourceFiles>& sources() const { return sources_; }
 
+  /// For a node that a step takes out of `object` to write it elsewhere. Only those of Secrets are kept.
+  void note_copy(Value object, std::string_view path, Value node);
+  [[nodiscard]] std::vector<std::string> copied_secrets();
+
  private:
   LoadOptions options_;
   std::filesystem::path working_directory_;
   std::shared_ptr<SourceFiles> sources_ = std::make_shared<SourceFiles>();
   ByPath<LoadedFile> files_;
+  std::mutex copying_;
+  std::set<std::string> copied_secrets_;
 };
 
 /// The file that a string of the kustomization in `folder` names, or null after a fault.

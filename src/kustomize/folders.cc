@@ -71,6 +71,12 @@ class IncludeCheck {
   std::map<std::string_view, Node> nodes_;
 };
 
+Listing start_listing(Context& context, const Folder& folder) {
+  if (folder.given.written.exists()) return {checked_kustomization(context, folder.given, {}), 1};
+  const std::vector<LoadedFile*> files = kustomization_files(context.files, folder.path);
+  return {files.size() == 1 ? read_kustomization(context, *files[0]) : Kustomization(), files.size()};
+}
+
 }  // namespace
 
 Folder& Folders::at(const std::string& path) {
@@ -81,10 +87,7 @@ Folder& Folders::at(const std::string& path) {
 
 const Listing& Folders::list(Context& context, Folder& folder, Value named_at) {
   const Listing& listing = context.share(named_at, folder.listing, [&](Context& inner) {
-    const std::vector<LoadedFile*> files = kustomization_files(inner.files, folder.path);
-    Listing result{.file_count = files.size()};
-    if (files.size() != 1) return result;
-    result.kustomization = read_kustomization(inner, *files[0]);
+    Listing result = start_listing(inner, folder);
     const auto add = [&](std::vector<Entry>& entries, std::string_view key) {
       for (const Value path : result.kustomization.fields[key].items()) {
         Entry& entry = entries.emplace_back(Entry{path, inner.files.find(folder.path, path.text())});

@@ -41,6 +41,7 @@ struct Listing {
 struct Folder {
   std::once_flag named;
   std::string path;
+  Kustomization given;  ///< In place of a file. The path is empty then.
   Shared<Listing> listing;
   Shared<Base> base;
 };

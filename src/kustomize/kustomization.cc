@@ -126,7 +126,11 @@ std::vector<LoadedFile*> kustomization_files(Files& files, const std::string& fo
 
 Kustomization read_kustomization(Context& context, LoadedFile& file) {
   const Value start = file.text().place_of(0);
-  Kustomization kustomization{(*file.part)->source.file(), read_settings(context, start, file)};
+  return checked_kustomization(context, {(*file.part)->source.file(), read_settings(context, start, file)},
+                               start);
+}
+
+Kustomization checked_kustomization(Context& context, Kustomization kustomization, Value start) {
   if (kustomization.written.is_set())
     kustomization.fields =
         conform(context, kustomization.written, format_of("Kustomization"), Fault::Kind::faulty);

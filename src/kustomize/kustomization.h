@@ -19,6 +19,8 @@ struct Kustomization {
 std::vector<LoadedFile*> kustomization_files(Files& files, const std::string& folder);
 
 Kustomization read_kustomization(Context& context, LoadedFile& file);
+/// With its `fields`. `start` is where to point if it has none.
+Kustomization checked_kustomization(Context& context, Kustomization kustomization, Value start);
 
 /// What a kustomization names, with no check of its format.
 std::vector<Include> list_includes(Context& context, const std::string& folder, Value written);

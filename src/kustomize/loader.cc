@@ -8,6 +8,21 @@ namespace kfast::kustomize {
 struct Loader::State {
   explicit State(const LoadOptions& options) : files(options) {}
 
+  // `owner` keeps this state and `root` alive.
+  tl::expected<Build, Fault> build(Folder& root, std::shared_ptr<const void> owner) {
+    const auto memory =
+        std::make_shared<std::pair<Arena, std::shared_ptr<const void>>>(Arena(), std::move(owner));
+    Context context(files, memory->first);
+    std::vector<Value> objects = build_folder(context, folders, root);
+    const std::string& file = root.listing.result.kustomization.file;
+    if (!context.failed())
+      return Build{std::move(objects), std::make_shared<const Source>(file, files.sources()), memory,
+                   files.copied_secrets()};
+    Fault fault = *context.fault();
+    if (fault.finding.location.file.empty()) fault.finding.location.file = file;
+    return tl::unexpected(std::move(fault));
+  }
+
   Files files;
   Folders folders;
 };
@@ -25,16 +40,14 @@ tl::expected<Build, Fault> Loader::build(const std::string& folder) const {
                           .message = found ? "this is a file; name the folder that holds the kustomization"
                                            : "cannot build this folder: " + found.error().message}});
   }
-  const auto memory = std::make_shared<std::pair<Arena, std::shared_ptr<State>>>(Arena(), state_);
-  Context context(state_->files, memory->first);
-  Folder& root = state_->folders.at(found->path);
-  std::vector<Value> objects = build_folder(context, state_->folders, root);
-  const std::string& file = root.listing.result.kustomization.file;
-  if (!context.failed())
-    return Build{std::move(objects), std::make_shared<const Source>(file, state_->files.sources()), memory};
-  Fault fault = *context.fault();
-  if (fault.finding.location.file.empty()) fault.finding.location.file = file;
-  return tl::unexpected(std::move(fault));
+  return state_->build(state_->folders.at(found->path), state_);
+}
+
+tl::expected<Build, Fault> Loader::build_given(Value kustomization, const std::string& name) const {
+  const auto owner = std::make_shared<std::pair<Folder, std::shared_ptr<State>>>();
+  owner->first.given = {name, kustomization};
+  owner->second = state_;
+  return state_->build(owner->first, owner);
 }
 
 std::vector<Include> Loader::includes(const std::string& folder) const {

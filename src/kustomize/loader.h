@@ -31,6 +31,8 @@ struct Build {
   std::shared_ptr<const Source> source;
   /// What the objects refer to. They may outlive the loader.
   std::shared_ptr<const void> memory;
+  /// What replacements and vars have taken out of Secrets, in this build or another of the same loader.
+  std::vector<std::string> copied_secrets;
 };
 
 /// Something that a kustomization names, and that exists.
@@ -65,6 +67,10 @@ class Loader {
   explicit Loader(const LoadOptions& options = {});
 
   [[nodiscard]] tl::expected<Build, Fault> build(const std::string& folder) const;
+
+  /// Builds a kustomization that stands in no file, and whose paths start at the working directory. Its
+  /// values must outlive the result, and have no offsets or those of one of this loader's builds.
+  [[nodiscard]] tl::expected<Build, Fault> build_given(Value kustomization, const std::string& name) const;
 
   /// What the kustomization in `folder` names itself, as far as it can be read, whether it builds or not.
   [[nodiscard]] std::vector<Include> includes(const std::string& folder) const;

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/process.h"
+#include "base/rule.h"
 
 namespace kfast::kustomize {
 namespace {
@@ -40,6 +41,7 @@ tl::expected<Rendering, Finding> build_or_hand_over(const std::string& folder, c
   for (const char* program : {"kustomize", "kubectl"}) {
     if (!is_on_path(program)) continue;
     finding.severity = Severity::note;
+    finding.rule = id_of(Rule::kustomization);
     finding.hint = fmt::format("so {} builds it all", program);
     on_note(finding);
     return run_builder(program, folder, options);

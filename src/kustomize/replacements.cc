@@ -62,6 +62,7 @@ Value source_value(const Stage& stage, Value source) {
   if (!is_set(value) || (!value.is_string() && value.size() == 0))
     return context.fail(source, "{} has nothing at {}", resource.id.shown(), in_quotes(path));
   const std::string_view delimiter = source["options"]["delimiter"].text();
+  context.files.note_copy(resource.root, path, value);
   if (delimiter.empty()) return value;
   if (!value.is_string()) return context.fail(source, "a delimiter cannot split {}", describe(value.type()));
   const std::vector<std::string_view> parts = split_at(value.text(), delimiter);
@@ -69,6 +70,7 @@ Value source_value(const Stage& stage, Value source) {
   if (index >= parts.size())
     return context.fail(source, "the index is not that of one of the value's {}",
                         counted(parts.size(), "part"));
+  context.files.note_copy(resource.root, path, Value::of_string(parts[index]));
   return scalar(parts[index], style_of(value), value);
 }
 

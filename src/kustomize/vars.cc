@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "kustomize/field_path.h"
+#include "kustomize/files.h"
 #include "kustomize/resolve.h"
 #include "kustomize/transformers.h"
 
@@ -39,6 +40,7 @@ Value var_value(Context& context, Value var, const Resource& resource) {
   if (!node.exists()) return context.fail(var, "{} lacks the field that this var names", resource.id.shown());
   if (!node.is_string()) return {};
   check_types(context, resource, node);
+  context.files.note_copy(resource.root, var["fieldref"]["fieldPath"].text(), node);
   const Value meaning = style_of(node) == Style::plain ? plain_meaning(node.text()) : node;
   if (meaning.is_string()) return styled(node, Style::string);
   if (is_one_of(node.text(), {"true", "false"}) || std::to_string(meaning.integer()) == node.text())

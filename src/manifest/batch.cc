@@ -18,6 +18,13 @@ using Damage = Batch::Remark::Damage;
 
 constexpr std::size_t kMostPerObject = 20;
 
+bool has_text_within(Value value, std::string_view text) {
+  const auto has_it = [&](Value inner) { return has_text_within(inner, text); };
+  return contains(value.text(), text) || std::ranges::any_of(value.items(), has_it) ||
+         std::ranges::any_of(value.members(),
+                             [&](const Member& one) { return has_it(one.key) || has_it(one.value); });
+}
+
 class ChunkParser {
  public:
   ChunkParser(Batch& batch, const Selector& selector)
@@ -66,6 +73,10 @@ class ChunkParser {
     }
   }
 
+  void take_built(std::span<const Value> roots) {
+    for (const Value root : roots) add_document({}, root);
+  }
+
  private:
   void add_remark(Finding finding, Damage damage, bool hides_objects = false) {
     // A damaged item counts against its whole List, so it is told before the List's first object.
@@ -78,15 +89,22 @@ class ChunkParser {
 
   void add_fault(std::size_t offset, std::string message, std::string_view hint,
                  Damage damage = Damage::syntax) {
-    add_remark({.location = source_.locate(static_cast<std::uint32_t>(offset)),
-                .message = std::move(message),
-                .hint = std::string(hint),
-                .rule = id_of(damage == Damage::syntax ? Rule::syntax : Rule::not_an_object)},
-               damage);
+    Finding fault{.location = source_.locate(static_cast<std::uint32_t>(offset)),
+                  .message = std::move(message),
+                  .hint = std::string(hint),
+                  .rule = id_of(damage == Damage::syntax ? Rule::syntax : Rule::not_an_object)};
+    source_.name_origin(fault, static_cast<std::uint32_t>(offset));
+    add_remark(std::move(fault), damage);
+  }
+
+  void add_syntax_error(std::string_view document, const SyntaxError& error) {
+    Finding fault = diagnose_syntax(source_, document, error);
+    source_.name_origin(fault, static_cast<std::uint32_t>(document.data() - text_.data()));
+    add_remark(std::move(fault), Damage::syntax);
   }
 
   void add_document(std::string_view document, const Parsed<Value>& parsed) {
-    if (!parsed) return add_remark(diagnose_syntax(source_, document, parsed.error()), Damage::syntax);
+    if (!parsed) return add_syntax_error(document, parsed.error());
     if (parsed->is_null()) return;
     objects_before_document_ = batch_.objects.size();
     std::optional<Object> object = as_object(*parsed);
@@ -130,6 +148,7 @@ class ChunkParser {
     Object object{&source_, root, root["apiVersion"].text(), root["kind"].text()};
     if (resembles_secret(root, object.api_version, object.kind))
       object.mask = &batch_.masks.emplace_front(root);
+    if (batch_.built && !object.may_be_secret()) mask_copied_secrets(object);
     if (!object.api_version.empty() && !object.kind.empty()) return object;
     if (!root.is_map()) {
       add_fault(root.offset(),
@@ -144,6 +163,16 @@ class ChunkParser {
                 hint_for_stray_document(source_.file(), root), Damage::not_an_object);
     }
     return std::nullopt;
+  }
+
+  void mask_copied_secrets(Object& object) {
+    std::vector<Value> held;
+    for (const std::string& secret : batch_.built->copied_secrets) {
+      if (has_text_within(object.root, secret)) held.push_back(Value::of_string(secret));
+    }
+    if (held.empty()) return;
+    object.mask =
+        &batch_.masks.emplace_front(with(batch_.arena, {}, "data", Value::of_list(batch_.arena, held)));
   }
 
   // Whether or not the object is selected, since the one that it hides may be.
@@ -211,7 +240,14 @@ Batch parse_chunk(Chunk chunk, const Selector& selector) {
                           .rule = id_of(Rule::incomplete_input)};
     batch.remarks.push_back({0, warning, Damage::none, true});
   }
-  batch.source = std::make_unique<Source>(std::move(chunk.start), std::move(chunk.text));
+  if (chunk.remark) batch.remarks.push_back({0, std::move(*chunk.remark)});
+  if (chunk.built) {
+    batch.source = chunk.built->source;
+    batch.built = std::move(chunk.built);
+    ChunkParser(batch, selector).take_built(chunk.roots);
+    return batch;
+  }
+  batch.source = std::make_shared<Source>(std::move(chunk.start), std::move(chunk.text));
   ChunkParser parser(batch, selector);
   chunk.is_json ? parser.parse_json() : parser.parse_yaml();
   return batch;

@@ -25,13 +25,14 @@ struct Batch {
     bool hides_objects = false;
   };
 
-  std::unique_ptr<const Source> source;
+  std::shared_ptr<const Source> source;
   Arena arena = Arena();
   std::vector<Object> objects;
   std::vector<Remark> remarks;
   /// Those that the selector left out.
   std::vector<Object> unselected;
   std::forward_list<SecretMask> masks;
+  std::shared_ptr<const BuiltObjects> built;
 
   [[nodiscard]] bool is_empty() const { return objects.empty() && unselected.empty() && remarks.empty(); }
 };

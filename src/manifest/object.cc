@@ -70,14 +70,17 @@ Finding Object::finding(Severity severity, Rule rule, std::string_view field, st
                         std::uint32_t at) const {
   constexpr std::size_t kLongestPart = 300;
   constexpr std::size_t kLongestMessage = 900;
-  return {.severity = severity,
-          .location = source->locate(at == kNoOffset ? offset_of(field) : at),
-          .kind = shortened(shown(kind), kLongestPart),
-          .name = shortened(shown(name()), kLongestPart),
-          .field = shortened(may_be_secret() ? mask->path(field) : field, kLongestPart),
-          .message = shortened(may_be_secret() ? mask->message(message) : message, kLongestMessage),
-          .namespace_name = shortened(shown(namespace_name()), kLongestPart),
-          .rule = id_of(rule)};
+  if (at == kNoOffset) at = offset_of(field);
+  Finding found{.severity = severity,
+                .location = source->locate(at),
+                .kind = shortened(shown(kind), kLongestPart),
+                .name = shortened(shown(name()), kLongestPart),
+                .field = shortened(may_be_secret() ? mask->path(field) : field, kLongestPart),
+                .message = shortened(may_be_secret() ? mask->message(message) : message, kLongestMessage),
+                .namespace_name = shortened(shown(namespace_name()), kLongestPart),
+                .rule = id_of(rule)};
+  source->name_origin(found, at);
+  return found;
 }
 
 Finding Object::quoting_finding(Severity severity, Rule rule, std::string_view field,

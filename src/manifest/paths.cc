@@ -14,10 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_manifest_ending(std::string_view path) {
-  return path.ends_with(".yaml") || path.ends_with(".yml") || path.ends_with(".json");
-}
-
 Result<> add_folder(const fs::path& folder, bool recursive, std::vector<InputFile>& files) {
   using enum InputFile::Kind;
   std::vector<InputFile> entries;
@@ -116,6 +112,10 @@ Result<> add_path(const std::string& pattern, bool recursive, std::vector<InputF
 }
 
 }  // namespace
+
+bool has_manifest_ending(std::string_view path) {
+  return path.ends_with(".yaml") || path.ends_with(".yml") || path.ends_with(".json");
+}
 
 std::string InputFile::name() const {
   if (kind == Kind::standard_input) return "STDIN";

@@ -22,11 +22,20 @@ std::optional<Chunk> ChunkReader::next() {
       if (std::optional<Chunk> chunk = splitter_->next()) return chunk;
       splitter_.reset();
     }
+    if (!built_.empty()) {
+      Chunk chunk = std::move(built_.front());
+      built_.pop_front();
+      return chunk;
+    }
     if (files_begun_ == files_.size()) break;
     const InputFile& file = files_[files_begun_++];
     if (file.kind == InputFile::Kind::unread_folder) continue;
     if (file.kind == InputFile::Kind::linked_folder)
       return Chunk{.start = {file.path}, .is_linked_folder = true};
+    if (file.build) {
+      std::ranges::move(file.build(stop_), std::back_inserter(built_));
+      continue;
+    }
     auto stream = TextStream::open(file, fetch_, stop_);
     if (!stream) return Chunk{.failure = stream.error().message};
     splitter_.emplace(file.name(), std::move(*stream));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <stop_token>
 #include <vector>
@@ -28,6 +29,7 @@ class ChunkReader {
   std::stop_token stop_;
   std::size_t files_begun_ = 0;
   std::optional<Splitter> splitter_;
+  std::deque<Chunk> built_;
 };
 
 /// A whole input in memory.

@@ -89,4 +89,11 @@ Result<> Splitter::read_more() {
   return {};
 }
 
+std::vector<Chunk> split_text(std::string file, std::string bytes) {
+  Splitter splitter(std::move(file), TextStream(std::move(bytes)));
+  std::vector<Chunk> chunks;
+  while (std::optional<Chunk> chunk = splitter.next()) chunks.push_back(std::move(*chunk));
+  return chunks;
+}
+
 }  // namespace kfast

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "kfast/finding.h"
+#include "manifest/built_objects.h"
 #include "manifest/text_stream.h"
 
 namespace kfast {
@@ -19,6 +22,11 @@ struct Chunk {
   std::string failure;
   /// `start` names a link to a folder, which is not followed. The text is empty then.
   bool is_linked_folder = false;
+  /// In place of text: some of the objects that were built in memory.
+  std::shared_ptr<const BuiltObjects> built;
+  std::span<const Value> roots;
+  /// In place of text: why a build failed, or was left to another program.
+  std::optional<Finding> remark;
 };
 
 /// Cuts a stream into chunks, and tells JSON values in a row from YAML as kubectl does.
@@ -43,5 +51,8 @@ class Splitter {
   bool is_json_ = true;
   int json_values_ = 0;
 };
+
+/// All chunks of a file that is in memory.
+std::vector<Chunk> split_text(std::string file, std::string bytes);
 
 }  // namespace kfast

@@ -4,35 +4,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/process.h"
 #include "base/utf8.h"
 
 namespace kfast {
-namespace {
-
-Result<std::string> build_kustomization(const InputFile& file, const std::stop_token& stop) {
-  // So that the folder's name cannot pass for a flag.
-  const std::string folder = file.path.starts_with('-') ? "./" + file.path : file.path;
-  Command command{{"kustomize", "build", folder}};
-  if (!is_on_path("kustomize")) command.arguments = {"kubectl", "kustomize", folder};
-  if (!is_on_path(command.arguments[0])) {
-    return fail("-k needs kustomize or kubectl on PATH; install one, or pipe the built manifests to -f -");
-  }
-  command.stop = stop;
-  auto built = run_command(command);
-  if (!built) return pass_on(built);
-  if (built->exit_status != 0)
-    return fail("{} could not build {}; its own message above says why", command.arguments[0], file.name());
-  return std::move(built->output);
-}
-
-}  // namespace
 
 Result<TextStream> TextStream::open(const InputFile& file, const Fetcher& fetch,
                                     const std::stop_token& stop) {
   using Kind = InputFile::Kind;
-  if (file.kind == Kind::url || file.kind == Kind::kustomization) {
-    auto bytes = file.kind == Kind::url ? fetch(file.path, stop) : build_kustomization(file, stop);
+  if (file.kind == Kind::url) {
+    auto bytes = fetch(file.path, stop);
     if (!bytes) return pass_on(bytes);
     return TextStream(std::move(*bytes));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "validate/encrypted.h"
 #include "validate/unknown_kind.h"
 
 namespace kfast {
@@ -13,6 +14,12 @@ bool names_kind(const std::vector<std::string>& list, const Object& object) {
     return is_one_of(to_lower(entry), {to_lower(object.kind),
                                        to_lower(fmt::format("{}/{}", object.api_version, object.kind))});
   });
+}
+
+// An unknown kind may be made for SOPS, unless it is encrypted itself.
+std::optional<Finding> refusal_of_ciphertext(const Object& object, const std::optional<Judge>& judge) {
+  if (!judge && !has_ciphertext(object.kind)) return std::nullopt;
+  return refuse_if_encrypted(object, judge ? &judge->schema() : nullptr);
 }
 
 }  // namespace
@@ -62,6 +69,8 @@ Verdicts BatchJudge::verdicts_by(Check check) {
     } else if (kind.is_rejected) {
       findings.push_back(
           object.finding(Severity::error, Rule::rejected_kind, "", "this kind is prohibited by --reject"));
+    } else if (auto encrypted = refusal_of_ciphertext(object, kind.judge)) {
+      findings.push_back(std::move(*encrypted));
     } else if (!kind.judge) {
       findings.push_back(unknown_kind(object, criteria_.known.resources,
                                       "give its CRD with --crds, or use --ignore-missing-schemas"));

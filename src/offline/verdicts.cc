@@ -10,6 +10,10 @@ void Verdicts::add(const Location& location, std::vector<Finding> findings) {
 
 void Verdicts::add_input_warning(const Finding& warning) {
   if (ignored.covers(warning)) return;
+  if (warning.severity == Severity::note) {
+    kept.push_back({.location = {warning.location.file}, .findings = {warning}});
+    return;
+  }
   if (warnings_as_errors) return add(warning.location, {warning});
   kept.push_back({.location = warning.location, .findings = {warning}});
 }

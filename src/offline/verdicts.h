@@ -28,7 +28,7 @@ struct Verdicts {
       std::vector<Finding> findings;
       for (; !remarks.empty() && remarks[0].objects_before == index; remarks = remarks.subspan(1)) {
         const Finding& finding = remarks[0].finding;
-        if (remarks[0].hides_objects) {
+        if (remarks[0].hides_objects || finding.severity == Severity::note) {
           add_input_warning(finding);
         } else if (finding.severity == Severity::error) {
           if (!ignored.covers(finding)) add(finding.location, {finding});
@@ -44,7 +44,7 @@ struct Verdicts {
 
   /// For something that is no object.
   void add(const Location& location, std::vector<Finding> findings);
-  /// It is no valid object, so it counts only as an error.
+  /// It is no valid object, so it counts only as an error. A note is about the input as a whole.
   void add_input_warning(const Finding& warning);
 
  private:

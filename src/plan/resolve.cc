@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/names.h"
+#include "validate/encrypted.h"
 #include "validate/unknown_kind.h"
 #include "value/edit.h"
 
@@ -56,6 +57,7 @@ std::optional<Finding> address(Arena& arena, Target& target, const Resources& re
                                const Namespaces& namespaces) {
   const Object& object = *target.object;
   target.resource = resources.find(object.api_version, object.kind);
+  if (has_ciphertext(object.kind) && is_encrypted(object.root)) return refuse_if_encrypted(object, nullptr);
   if (target.resource == nullptr)
     return unknown_kind(object, resources, "install its CRD first, or add that to the input");
   if (std::optional<Finding> error = find_unreadable_metadata(object)) return error;

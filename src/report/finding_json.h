@@ -11,4 +11,7 @@ MapBuilder location_json(const Location& location);
 /// The same for a whole finding.
 Value finding_json(Arena& arena, const Finding& finding);
 
+/// The overlay and the Helm template, where the finding has them.
+void add_origin(MapBuilder& json, const Finding& finding);
+
 }  // namespace kfast

@@ -29,7 +29,12 @@ std::string summary_of(const Finding& finding) {
   if (!finding.kind.empty()) text = finding.kind + (finding.name.empty() ? "" : "/") + finding.name + ": ";
   if (!finding.field.empty()) text += finding.field + ": ";
   text += finding.message;
-  return finding.hint.empty() ? text : fmt::format("{} ({})", text, finding.hint);
+  if (!finding.hint.empty()) text += fmt::format(" ({})", finding.hint);
+  if (!finding.helm_template.empty()) text += fmt::format(" [from {}]", finding.helm_template);
+  if (finding.overlay.empty()) return text;
+  return text + (finding.overlay_count > 1
+                     ? fmt::format(" [in {} overlays, such as {}]", finding.overlay_count, finding.overlay)
+                     : fmt::format(" [in overlay {}]", finding.overlay));
 }
 
 void print_finding(Output& output, const Finding& finding) {

@@ -22,8 +22,10 @@ class JsonVerdicts : public VerdictWriter {
   }
 
   Result<> finish(const ValidateSummary& summary) override {
-    output_.write(fmt::format("\n],\"summary\":{{\"valid\":{},\"invalid\":{},\"skipped\":{}}}", summary.valid,
-                              summary.invalid, summary.skipped));
+    output_.write(
+        fmt::format("\n],\"summary\":{{\"valid\":{},\"invalid\":{},\"skipped\":{}{}}}", summary.valid,
+                    summary.invalid, summary.skipped,
+                    summary.other_files == 0 ? "" : fmt::format(",\"otherFiles\":{}", summary.other_files)));
     if (!summary.error.empty()) output_.write(",\"error\":" + to_json(Value::of_string(summary.error)));
     output_.write(more_members_ + "}\n");
     return {};

@@ -1,6 +1,7 @@
 #include "base/encoding.h"
 #include "base/rule.h"
 #include "base/text.h"
+#include "report/finding_json.h"
 #include "report/finding_text.h"
 #include "report/verdict_writer.h"
 #include "value/json_writer.h"
@@ -21,11 +22,15 @@ std::string sarif_result(const Finding& finding) {
                                  ? ""
                                  : fmt::format(R"(,"region":{{"startLine":{},"startColumn":{}}})",
                                                location.line, std::max<std::int64_t>(location.column, 1));
+  Arena arena(256);
+  MapBuilder origin;
+  add_origin(origin, finding);
   return fmt::format(R"({{"ruleId":"{}","level":"{}","message":{{"text":{}}},)"
-                     R"("locations":[{{"physicalLocation":{{"artifactLocation":{{"uri":{}}}{}}}}}]}})",
+                     R"("locations":[{{"physicalLocation":{{"artifactLocation":{{"uri":{}}}{}}}}}]{}}})",
                      finding.rule, to_string(finding.severity),
                      to_json(Value::of_string(summary_of(finding))),
-                     to_json(Value::of_string(sarif_uri(location.file))), region);
+                     to_json(Value::of_string(sarif_uri(location.file))), region,
+                     origin.empty() ? "" : R"(,"properties":)" + to_json(origin.build(arena)));
 }
 
 std::string sarif_rules() {

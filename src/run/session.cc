@@ -4,6 +4,7 @@
 #include <future>
 
 #include "cluster/download.h"
+#include "kustomize/input.h"
 #include "plan/resolve.h"
 
 namespace kfast {
@@ -18,7 +19,8 @@ Result<> Session::open(const Input* input, const Needs& needs) {
   if (caller_.connection.concurrency < 1) return fail("--concurrency must be at least 1");
   const Result<Selector> selector = Selector::parse(input == nullptr ? "" : input->selector);
   if (!selector) return pass_on(selector);
-  Result<std::vector<InputFile>> files = input == nullptr ? std::vector<InputFile>() : expand_paths(*input);
+  Result<std::vector<InputFile>> files =
+      input == nullptr ? std::vector<InputFile>() : kustomize::expand_input(*input);
   if (!files) return pass_on(files);
   const bool reads_stdin = std::ranges::count(*files, InputFile::Kind::standard_input, &InputFile::kind) > 0;
 

@@ -9,6 +9,7 @@
 #include "run/cluster_source.h"
 #include "run/pruner.h"
 #include "run/replacer.h"
+#include "validate/encrypted.h"
 #include "validate/newer_release.h"
 
 namespace kfast {
@@ -75,7 +76,21 @@ class ApplySteps {
     wait_.note(target, object, action);
   }
 
+  // Whatever --validate says: the server would drop the block and store the ciphertext.
+  Task<> refuse_encrypted() {
+    bool lacks_index = session_.openapi && reads_for(options_, settings_) == ApplyChanges::Reads::none;
+    for (const Target* target : session_.outcomes.open_targets()) {
+      if (!is_encrypted(target->object->root)) continue;
+      if (target->is_custom() && std::exchange(lacks_index, false)) co_await session_.openapi->load_index();
+      if (target->is_custom()) co_await session_.schemas.load(*target);
+      const KindSchema* schema = target->is_custom() ? session_.schemas.find(*target) : nullptr;
+      if (auto error = refuse_if_encrypted(*target->object, schema))
+        session_.outcomes.fail(*target, std::move(*error));
+    }
+  }
+
   Task<Result<>> apply() {
+    co_await refuse_encrypted();
     const Targets targets = session_.outcomes.open_targets();
     const Graph graph = options_.in_order ? graph_in_order(targets) : graph_for_apply(targets);
     Targets ahead = graph.targets();

@@ -129,14 +129,10 @@ def test_a_fault_ends_its_file_where_it_does_for_kubectl(work, fault, validation
     assert work.kfast(*arguments, status=1).stdout == work.kubectl(*arguments, status=1).stdout
 
 
-def test_kustomization_is_built_by_kubectl_on_the_path(work):
+def test_kustomization_needs_no_other_program(work):
     work.write("base/app.yaml", config_map("a"))
     work.write("base/kustomization.yaml", {"resources": ["app.yaml"], "namePrefix": "my-"})
-    assert (
-        work.kfast("apply", "-k", "base", env={"PATH": str(work.plane.kubectl.parent)}).stdout
-        == "configmap/my-a created\n"
-    )
-    assert "kustomize or kubectl" in work.kfast("apply", "-k", "base", env={"PATH": ""}, status=1).stderr
+    assert work.kfast("apply", "-k", "base", env={"PATH": ""}).stdout == "configmap/my-a created\n"
     assert "with -k" in work.kfast("apply", "-f", "base", status=1).stderr
 
 

@@ -195,7 +195,7 @@ def test_tab_completes_in_a_real_shell(shell, prefix, tmp_path):
 
 
 def test_pre_commit_hook_refuses_an_invalid_file(work):
-    (hook,) = yaml.safe_load((TOP / ".pre-commit-hooks.yaml").read_text())
+    hook = yaml.safe_load((TOP / ".pre-commit-hooks.yaml").read_text())[0]
     program, *arguments = hook["entry"].split()
     assert program == "kfast"
     assert re.search(hook["files"], SAMPLE.name)

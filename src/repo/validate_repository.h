@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include "manifest/selector.h"
+#include "offline/criteria.h"
+#include "repo/repository.h"
+
+namespace kfast::repo {
+
+/// Judges each set by itself, on all cores. The repository's CRDs are added to the known kinds.
+ValidateSummary validate_repository(const Repository& repository, const Selector& selector,
+                                    const Criteria& criteria,
+                                    const std::function<void(const Verdict&)>& on_verdict);
+
+}  // namespace kfast::repo
