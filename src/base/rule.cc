@@ -64,6 +64,7 @@ constexpr RuleEntry kRuleEntries[] = {
     {Rule::prune, "prune", "Something is pruned that may be wanted, or is not pruned"},
     {Rule::readiness, "readiness", "An object is not ready"},
     {Rule::unfinished, "unfinished", "A run, or its work on an object, could not be finished"},
+    {Rule::forbidden_effect, "forbidden-effect", "A plan has an effect that --fail-on names"},
     {Rule::kubelet_config, "kubelet-config", "The kubelet's or kops' configuration is faulty"},
     {Rule::node_swap, "node-swap", "Swap is set up wrongly"},
     {Rule::node_cgroups, "node-cgroups", "The cgroup settings are faulty"},

@@ -69,6 +69,7 @@ enum class Rule : std::uint8_t {
   prune,
   readiness,
   unfinished,
+  forbidden_effect,
   // node-check.
   kubelet_config,
   node_swap,

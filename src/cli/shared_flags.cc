@@ -24,6 +24,20 @@ Flags input_flags(Input& input) {
   };
 }
 
+Flags judging_flags(ValidateOptions& to) {
+  return {
+      {"kubernetes-version", 0, &to.kubernetes_version, "VERSION", "1.30 to 1.37; by default 1.36"},
+      feature_gates_flag(to.feature_gates),
+      ignore_rule_flag(to.ignore_rules),
+      {"crds", 0, &to.crds, "FILE", "A file or folder with CRDs, beside those in the input"},
+      {"schemas", 0, &to.schemas, "DIR", "What kfast schemas export wrote, or OpenAPI v3 documents"},
+      {"given", 0, &to.given, "FILE", "Objects that the cluster has already, such as its policies"},
+      {"will-run", 0, &to.will_run, "", "Fail for a workload whose Pods will not start"},
+      {"ignore-missing-schemas", 0, &to.ignore_missing_schemas, "",
+       "Leave objects of unknown groups unchecked"},
+  };
+}
+
 Flags merging_flags(ApplyOptions& options) {
   return {
       {"field-manager", 0, &options.field_manager, "NAME", "Who owns the fields; kubectl's name by default"},

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "kfast/apply.h"
+#include "kfast/validate.h"
 #include "report/outcome_printer.h"
 
 // The flags that several commands have.
@@ -16,6 +17,8 @@ Flags joined(std::initializer_list<Flags> lists);
 
 /// Where manifests come from.
 Flags input_flags(Input& input);
+/// What validate and plan judge by.
+Flags judging_flags(ValidateOptions& to);
 /// What apply and diff share.
 Flags merging_flags(ApplyOptions& options);
 /// `-o`, and what goes with its formats that print objects.

@@ -13,15 +13,7 @@ class ValidateCommand : public OfflineCommand {
         {"repo", 0, &to.repository, "DIR",
          "Check a repository: its overlays, and the manifests that none uses"},
         {"verbose", 'v', &to.lists_other_files, "", "With --repo, list the files that are no manifests"},
-        {"kubernetes-version", 0, &to.kubernetes_version, "VERSION", "1.30 to 1.37; by default 1.36"},
-        feature_gates_flag(to.feature_gates),
-        ignore_rule_flag(to.ignore_rules),
-        {"crds", 0, &to.crds, "FILE", "A file or folder with CRDs, beside those in the input"},
-        {"schemas", 0, &to.schemas, "DIR", "What kfast schemas export wrote, or OpenAPI v3 documents"},
-        {"given", 0, &to.given, "FILE", "Objects that the cluster has already, such as its policies"},
         {"namespace", 'n', &to.namespace_name, "NAME", "For objects that name none, in place of default"},
-        {"will-run", 0, &to.will_run, "", "Fail for a workload whose Pods will not start"},
-        {"ignore-missing-schemas", 0, &to.ignore_missing_schemas, "", "Skip objects of unknown groups"},
         {"skip", 0, &to.skip, "KINDS", "Leave unchecked: Kind or apiVersion/Kind, with commas", "", true},
         {"reject", 0, &to.reject, "KINDS", "Refuse objects of these kinds", "", true},
         {"ignore-filename-pattern", 0, &to.ignore_filename_patterns, "REGEX",
@@ -37,7 +29,7 @@ class ValidateCommand : public OfflineCommand {
                       "kfast validate --repo .\n"
                       "helm template chart/ | kfast validate --crds crds/ --summary\n"
                       "kfast validate --kubernetes-version 1.31 -o sarif app.yaml > findings.sarif",
-                      flags},
+                      joined({judging_flags(to), flags})},
                      to.input, to.warnings_as_errors);
   }
 

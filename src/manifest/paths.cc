@@ -126,6 +126,14 @@ std::string InputFile::name() const {
   return at_sign == std::string::npos ? url : url.erase(host, at_sign + 1 - host);
 }
 
+bool names_manifests(const std::string& pattern, bool recursive) {
+  std::error_code ignored;
+  if (!fs::exists(pattern, ignored) && glob_matches(pattern).empty()) return false;
+  std::vector<InputFile> files;
+  return !add_path(pattern, recursive, files) ||
+         std::ranges::count(files, InputFile::Kind::unread_folder, &InputFile::kind) < std::ssize(files);
+}
+
 Result<std::vector<InputFile>> expand_paths(const Input& input) {
   using enum InputFile::Kind;
   if (!input.kustomization.empty()) {

@@ -39,6 +39,9 @@ struct InputFile {
 
 bool has_manifest_ending(std::string_view path);
 
+/// Whether a path or pattern names anything but folders without manifests.
+bool names_manifests(const std::string& pattern, bool recursive);
+
 /// The files that the input names, in the order in which kubectl reads them, and among them the folders that
 /// stay unread. Fails if a path does not exist, so that a run stops before it has written anything.
 Result<std::vector<InputFile>> expand_paths(const Input& input);

@@ -1,10 +1,7 @@
 #include "offline/input_admission.h"
 
-#include "defaults/defaults.h"
-#include "manifest/metadata.h"
 #include "merge/plan.h"
-#include "value/edit.h"
-#include "value/json_writer.h"
+#include "plan/as_applied.h"
 
 namespace kfast {
 namespace {
@@ -59,7 +56,11 @@ admission::Charge InputAdmission::judge(const Object& object, const Judge& rules
 
 void InputAdmission::charge(const Object& object, const admission::Charge& charge,
                             std::vector<Finding>& findings) {
-  append_findings(ledger_->charge(charge), object, findings);
+  if (charge.own.empty() && charge.of_offspring.empty()) return;
+  const std::string identity =
+      fmt::format("{}/{}/{}/{}", object.group(), object.kind, namespace_of(object), object.name());
+  if (object.name().empty() || charged_.insert(identity).second)
+    append_findings(ledger_->charge(charge), object, findings);
 }
 
 std::string_view InputAdmission::namespace_of(const Object& object) const {
@@ -78,13 +79,14 @@ std::pair<Value, Value> InputAdmission::applied(Arena& arena, const Object& obje
   const Resource* resource = criteria_.known.resources.find(object.api_version, object.kind);
   const KindSchema* schema = criteria_.known.schemas.find(object.api_version, object.kind);
   if (resource == nullptr || schema == nullptr) return as_new;
-  // Without offsets, which would be those of another file.
-  const Value written = admission::placed_in(arena, deep_copy(arena, given->second->root), namespace_name);
-  Value old = with_defaults(arena, written, *resource, *schema, criteria_.release.minor);
-  // A file that was never read back from a cluster stands for what was last applied.
-  if (!written["metadata"]["uid"].exists())
-    old = with(arena, old, {"metadata", "annotations", kLastApplied},
-               Value::of_string(arena.copy(to_json(written))));
+  // What a server would refuse cannot be in the cluster, and must not excuse the same fault in the input.
+  const Value written = given->second->root;
+  if (!written["metadata"]["uid"].exists() &&
+      std::ranges::count(Judge(*resource, *schema, criteria_.release).find_problems(written), Severity::error,
+                         &Problem::severity) > 0)
+    return as_new;
+  const Value old = as_applied(arena, admission::placed_in(arena, written, namespace_name), *resource,
+                               *schema, criteria_.release.minor);
   const Result<Plan> plan = plan_object(arena, admission::placed_in(arena, object.root, namespace_name), old,
                                         *resource, schema, {});
   return plan ? std::pair(old, plan->result) : as_new;

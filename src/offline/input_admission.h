@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 #include "admission/ledger.h"
 #include "offline/criteria.h"
@@ -38,6 +39,7 @@ class InputAdmission {
   admission::Settings settings_;
   admission::SettingsBuilder builder_{settings_, criteria_.known, parameters_};
   std::map<Identity, const Object*> given_;
+  std::set<std::string> charged_;  // An object that is defined twice counts once.
   Stretches stretches_;
   std::optional<admission::Chain> chain_;
   std::optional<admission::Ledger> ledger_;

@@ -26,18 +26,34 @@ constexpr auto kKeepMarks = std::to_array<KeepMark>({
     {"client.lifecycle.config.k8s.io/deletion", "detach"},
 });
 
+// `word` is in lower case, and one item of a list with commas.
+bool says(Value text, std::string_view word) {
+  return std::ranges::any_of(split(text.text(), ','),
+                             [&](std::string_view item) { return to_lower(trim(item)) == word; });
+}
+
 }  // namespace
 
 KeepMarks keep_marks_of(Value live) {
   KeepMarks marks;
   for (const KeepMark& mark : kKeepMarks) {
-    for (const std::string_view item : split(live["metadata"][mark.place][mark.key].text(), ',')) {
-      if (to_lower(trim(item)) != mark.value) continue;
-      marks.from_any_delete = mark.key;
-      if (mark.stops_prune) marks.from_prune = mark.key;
-    }
+    if (!says(live["metadata"][mark.place][mark.key], mark.value)) continue;
+    marks.from_any_delete = mark.key;
+    if (mark.stops_prune) marks.from_prune = mark.key;
   }
   return marks;
+}
+
+UpdateMarks update_marks_of(Value manifest) {
+  const Value marks = manifest["metadata"]["annotations"];
+  const Value kapp = marks["kapp.k14s.io/update-strategy"];
+  const Value argo = marks["argocd.argoproj.io/sync-options"];
+  return {.is_create_only = says(marks["kustomize.toolkit.fluxcd.io/ssa"], "ifnotpresent") ||
+                            says(kapp, "skip") ||
+                            says(marks["client.lifecycle.config.k8s.io/mutation"], "ignore"),
+          .may_recreate = says(marks["kustomize.toolkit.fluxcd.io/force"], "enabled") ||
+                          says(kapp, "fallback-on-replace") ||
+                          (says(argo, "force=true") && says(argo, "replace=true"))};
 }
 
 }  // namespace kfast

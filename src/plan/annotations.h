@@ -15,4 +15,12 @@ struct KeepMarks {
 
 KeepMarks keep_marks_of(Value live);
 
+/// What is to become of an object that exists already.
+struct UpdateMarks {
+  bool is_create_only = false;
+  bool may_recreate = false;  ///< If it cannot be patched.
+};
+
+UpdateMarks update_marks_of(Value manifest);
+
 }  // namespace kfast

@@ -96,7 +96,14 @@ class Dependents {
 class Guard {
  public:
   Guard(std::span<const ObjectSummary> deleted, const Inventory& inventory, const GuardRules& rules)
-      : inventory_(inventory), rules_(rules), dependents_(deleted, inventory, rules.orphans_dependents) {}
+      : inventory_(inventory), rules_(rules), dependents_(deleted, inventory, rules.orphans_dependents) {
+    if (!rules.spares_data) return;
+    Summaries plain;
+    for (const ObjectSummary& object : deleted) {
+      if (!is_container(object)) plain.push_back(&object);
+    }
+    for (const ObjectSummary* object : dependents_.closure(std::move(plain))) leaving_.insert(object->uid);
+  }
 
   [[nodiscard]] Ruling rule_on(const ObjectSummary& root) const {
     if (root.origin == Origin::made_by_owner)
@@ -114,7 +121,9 @@ class Guard {
         objected.reason = object == &root ? "it " + objected.reason
                                           : fmt::format("it would take along {}, which {}", object->label(),
                                                         objected.reason);
-        return objected;
+        if (objected.objection != Objection::data_loss || !rules_.allows_data_loss) return objected;
+        ruling.lost_data = std::move(objected.reason);
+        break;
       }
     }
     return ruling;
@@ -147,12 +156,14 @@ class Guard {
   }
 
   [[nodiscard]] Ruling protect_data(const ObjectSummary& object) const {
-    if (!replaces()) return {};
+    if (!replaces() && !rules_.spares_data) return {};
     if (object.is_bound_claim) return {Objection::data_loss, "is bound to a volume"};
+    if (!replaces() && object.resource->is("", "PersistentVolumeClaim"))
+      return {Objection::data_loss, "is a claim"};
     if (object.resource->is("", "PersistentVolume")) return {Objection::data_loss, "is a volume"};
     if (!is_container(object)) return {};
     for (const ObjectSummary* inside : dependents_.contents_of(object)) {
-      if (!inside->uid.empty() && !is_automatic(*inside))
+      if (!inside->uid.empty() && !is_automatic(*inside) && !leaving_.contains(inside->uid))
         return {Objection::data_loss, fmt::format("has contents, such as {}", inside->label())};
     }
     return {};
@@ -182,6 +193,7 @@ class Guard {
   const Inventory& inventory_;
   const GuardRules& rules_;
   Dependents dependents_;
+  std::set<std::string_view> leaving_;  // The UIDs of what goes even if its Namespace or CRD stays.
 };
 
 }  // namespace

@@ -11,8 +11,10 @@ struct GuardRules {
   enum class Purpose : std::uint8_t { prune, replace };
 
   Purpose purpose = Purpose::prune;
-  bool allows_data_loss = false;  ///< It counts only for a replacement.
+  bool allows_data_loss = false;
   bool orphans_dependents = false;
+  /// A prune looks out for data too, as a replacement always does. Every claim counts then, bound or not.
+  bool spares_data = false;
 };
 
 struct Ruling {
@@ -29,6 +31,8 @@ struct Ruling {
   std::string reason;  ///< A sentence about the object as "it".
   /// For a replacement: the targets that the server deletes with it, and that must be created again.
   Targets taken_along;
+  /// For a prune that only `allows_data_loss` lets pass: the reason that it would have been given.
+  std::string lost_data;
 
   [[nodiscard]] bool allows() const { return objection == Objection::none; }
 };

@@ -43,6 +43,8 @@ class ChangePlanner {
       take_request(*plan);
       take_result(*plan);
     }
+    if (input_.on_planned)
+      input_.on_planned(change_, plan && plan->action != Plan::Action::nothing ? plan->result : Value());
     return std::move(change_);
   }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "admission/settings.h"
 #include "plan/change.h"
 #include "plan/target.h"
@@ -46,6 +48,9 @@ struct PlanInput {
   /// With it, a check includes admission.
   const admission::Chain* admission = nullptr;
   admission::Stage stage = 0;
+  /// Gets the change, and the object that the server would be asked to store, which lives only during the
+  /// call. That is absent if there is nothing to send.
+  std::function<void(const Change&, Value result)> on_planned;
 };
 
 /// A pure function. A patch holds only for the version of `input.live`.

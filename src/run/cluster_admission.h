@@ -13,6 +13,8 @@ class ClusterAdmission {
  public:
   ClusterAdmission(Session& session, const Graph& graph, bool must_run);
 
+  /// With no cluster: takes an object for one that it has. The first version of each counts.
+  void assume(Value object) { reader_.take(object); }
   /// Reads the settings, and what the input's Pods refer to.
   Task<> prepare();
   [[nodiscard]] bool is_prepared() const { return chain_.has_value(); }

@@ -85,7 +85,7 @@ Task<Result<PruneScope>> plain_prune_scope(Session& session, const ApplyOptions&
     if (resource != nullptr && !reaches_past_namespace) scope.resources.push_back(resource);
   }
   for (const Target& target : session.targets) scope.namespaces.emplace(target.namespace_name);
-  scope.namespaces.insert(session.demanded_namespace());
+  scope.namespaces.emplace(session.demanded_namespace());
   scope.namespaces.erase("");
   co_return scope;
 }

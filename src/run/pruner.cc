@@ -46,7 +46,7 @@ Task<Result<>> Pruner::open() {
   }
   co_await session_.discovery->complete(session_.discovery->groups());
   Result<ApplySet> set =
-      ApplySet::named(options_.applyset, session_.demanded_namespace(), session_.known.resources);
+      ApplySet::named(options_.applyset, rules_.parent_namespace, session_.known.resources);
   if (!set) co_return pass_on(set);
   SetParent& parent = parent_.emplace(session_, std::move(*set));
   if (Result<> opened = co_await parent.open(); !opened) co_return opened;
@@ -87,9 +87,8 @@ Task<Result<>> Pruner::prune(const PlanSettings& settings) {
   if (!candidates) co_return refused("nothing was pruned", candidates.error());
   std::vector<ObjectSummary> objects;
   for (const PruneCandidate& candidate : *candidates) objects.push_back(candidate.object);
-  const GuardRules rules{.orphans_dependents = options_.deletion.cascade == Deletion::Cascade::orphan};
   std::vector<Ruling> rulings;
-  if (!objects.empty()) rulings = co_await surveyor_.rule_on(objects, rules);
+  if (!objects.empty()) rulings = co_await surveyor_.rule_on(objects, rules_.guard);
   if (session_.is_over()) co_return Result<>();
   if (const Result<> whole = check_input_is_whole(); !whole && std::ranges::any_of(rulings, &Ruling::allows))
     co_return whole;
@@ -98,11 +97,12 @@ Task<Result<>> Pruner::prune(const PlanSettings& settings) {
   PruneChanges changes(session_, options_.deletion, removals);
   Targets pruned;
   for (std::size_t i = 0; i < objects.size(); ++i) {
+    if (rules_.on_ruling) rules_.on_ruling(objects[i], rulings[i]);
     if (rulings[i].allows()) {
       pruned.push_back(&changes.add(std::move((*candidates)[i])));
       continue;
     }
-    session_.outcomes.report(spared(objects[i], rulings[i]));
+    if (!rules_.on_ruling) session_.outcomes.report(spared(objects[i], rulings[i]));
     // It stays a member, so that it goes once nothing speaks against that.
     if (parent_ && rulings[i].objection != Ruling::Objection::not_applied)
       parent_->set().include(kept, objects[i].collection());

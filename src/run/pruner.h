@@ -11,8 +11,15 @@ namespace kfast {
 /// `--prune`, with or without an ApplySet: deletes what has left the input, as far as the guard allows.
 class Pruner {
  public:
-  Pruner(Session& session, const ApplyOptions& options, Surveyor& surveyor, Sink& sink)
-      : session_(session), options_(options), surveyor_(surveyor), sink_(sink) {}
+  struct Rules {
+    std::string_view parent_namespace;
+    GuardRules guard;
+    /// Gets what the guard says of each object that has left the input, in place of a warning. May be empty.
+    std::function<void(const ObjectSummary&, const Ruling&)> on_ruling;
+  };
+
+  Pruner(Session& session, const ApplyOptions& options, Surveyor& surveyor, Sink& sink, Rules rules)
+      : session_(session), options_(options), surveyor_(surveyor), sink_(sink), rules_(std::move(rules)) {}
 
   /// Before any write, so that a mistake in the flags stops the run. Makes the targets members of the set.
   Task<Result<>> open();
@@ -39,6 +46,7 @@ class Pruner {
   const ApplyOptions& options_;
   Surveyor& surveyor_;
   Sink& sink_;
+  Rules rules_;
   std::optional<SetParent> parent_;
   SetContents in_input_;
   PruneScope scope_;

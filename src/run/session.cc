@@ -35,15 +35,19 @@ Result<> Session::open(const Input* input, const Needs& needs) {
   if (caller_.stop.stop_requested()) return fail("interrupted before anything was written");
   if (!connected) return connected;
 
-  manifests = std::move(whole_input);
-  counters.objects = manifests.objects.size();
-  outcomes.add_remarks(manifests.remarks);
+  take_input(std::move(whole_input));
   if (discovery) {
     std::set<std::string> groups;
     for (const Object& object : manifests.objects) groups.emplace(object.group());
     run(discovery->complete(std::move(groups)));
   }
   return {};
+}
+
+void Session::take_input(Manifests input) {
+  manifests = std::move(input);
+  counters.objects = manifests.objects.size();
+  outcomes.add_remarks(manifests.remarks);
 }
 
 Result<> Session::connect(bool stdin_is_free, const Needs& needs) {

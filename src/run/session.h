@@ -33,6 +33,11 @@ class Session {
   /// Connects and discovers while the input, if there is one, is being read.
   Result<> open(const Input* input, const Needs& needs);
 
+  /// In place of `open`, for a run with no cluster.
+  void take_input(Manifests input);
+  /// From now on `-n` only places the objects that name no namespace.
+  void allow_other_namespaces() { allows_other_namespaces_ = true; }
+
   /// Adds the kinds that the input's CRDs define to the known ones.
   void learn_crds();
 
@@ -66,8 +71,10 @@ class Session {
 
   [[nodiscard]] bool is_over() const { return client && client->failure(); }
   [[nodiscard]] std::size_t concurrency() const { return client ? client->concurrency() : 1; }
-  /// What `-n` gave, or empty.
-  [[nodiscard]] const std::string& demanded_namespace() const { return caller_.connection.namespace_name; }
+  /// The one that all objects must agree with, or empty.
+  [[nodiscard]] std::string_view demanded_namespace() const {
+    return allows_other_namespaces_ ? std::string_view() : caller_.connection.namespace_name;
+  }
   [[nodiscard]] std::string_view default_namespace() const;
   [[nodiscard]] const Observer& observer() const { return caller_.observer; }
   /// A timeout of zero means none.
@@ -96,6 +103,7 @@ class Session {
   Task<Result<>> explore(const Needs& needs);
 
   Caller caller_;
+  bool allows_other_namespaces_ = false;
   std::optional<WriteWindows> windows_;
 };
 

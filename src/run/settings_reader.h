@@ -28,6 +28,9 @@ class SettingsReader {
   Task<> read_parameters(const admission::Settings& policies, const Namespaces& namespaces,
                          bool reads_secrets);
 
+  /// As if it had been read.
+  void take(Value object);
+
   /// Each once, without `managedFields`.
   [[nodiscard]] const std::vector<Value>& objects() const { return objects_; }
   [[nodiscard]] Value find(admission::GroupKind kind, std::string_view namespace_name,
@@ -43,7 +46,6 @@ class SettingsReader {
   Task<Answer<std::string>> try_to_list(const Resource& resource, std::string_view namespace_name,
                                         Filter filter);
   [[nodiscard]] const Resource* find_resource(admission::GroupKind kind) const;
-  void take(Value object);
   void note_read(const Resource& resource, std::string_view namespace_name, const Refusal* refusal);
 
   Session& session_;

@@ -147,13 +147,13 @@ def test_refusal_is_cured_by_an_earlier_object_of_a_later_stage(work):
 def test_object_that_fails_fails_alone_with_its_line(work):
     typo = deployment("typo", imagePullPolcy="Always")
     done = work.apply(
-        config_map("before"), typo, manifest("v1", "Phantom", "ghost"), config_map("after"), status=1
+        config_map("before"), typo, manifest("a.b/v1", "Phantom", "ghost"), config_map("after"), status=1
     )
     assert done.stdout == "configmap/before created\nconfigmap/after created\n"
     first, second = done.stderr.splitlines()
     assert first.startswith("in.yaml:25:9: Deployment/typo: ") and "imagePullPolcy" in first
     assert (
-        second == 'in.yaml:27:1: Phantom/ghost: no matches for kind "Phantom" in version "v1" '
+        second == 'in.yaml:27:1: Phantom/ghost: no matches for kind "Phantom" in version "a.b/v1" '
         "(install its CRD first, or add that to the input)"
     )
 

@@ -189,3 +189,55 @@ def test_objects_too_large_for_the_annotation_end_as_small_ones_do(work, twin, g
             one["metadata"].setdefault("annotations", {})["ballast"] = "x" * 140_000
         work.kfast("apply", "-f", work.write("in.json", "\n".join(map(json.dumps, small))))
         assert essence(state(work, group)) == essence(state(twin, group)), f"round {round_number}"
+
+
+def contents(work, group):
+    """By kind and name, without nulls and the server's bookkeeping, and with one spelling for each quantity."""
+    kinds = {"Deployment": "apps/v1", "Service": "v1", "ConfigMap": "v1", "Widget": f"{group}/v1"}
+    found = {}
+    for kind, api in kinds.items():
+        listed = json.dumps(work.get(f"{kind.lower()}s", api=api)["items"]).replace('"1073741824"', '"1Gi"')
+        for item in comparable(json.loads(listed, object_hook=without_nulls)):
+            for key in ("managedFields", "generation"):
+                item["metadata"].pop(key, None)
+            del item["metadata"]["annotations"]["kubectl.kubernetes.io/last-applied-configuration"]
+            found[kind, item["metadata"]["name"]] = item
+    return found
+
+
+def planned(work, *flags):
+    done = work.kfast("plan", "-o", "json", "-f", "new.yaml", *flags, status=None)
+    return {(one["kind"], one["name"]): one["action"] for one in json.loads(done.stdout)["objects"]}
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_plan_says_what_the_apply_then_does(work, group, seed):
+    editor, names = Editor(seed, group), [f"set-{i}" for i in range(SETS)]
+    sets, seen = {}, set()
+    for round_number in range(ROUNDS):
+        for name in names:
+            if name not in sets or editor.random.random() < 0.5:
+                sets[name] = editor.objects(name)
+        objects = [copy.deepcopy(one) for name in names for one in sets[name]]
+        objects[0]["spec"]["selector"] = (
+            {"matchLabels": {}} if round_number == 3 else objects[0]["spec"]["selector"]
+        )
+        work.write("new.yaml", *objects)
+        plan, before = planned(work), contents(work, group)
+        work.kfast("apply", "-f", "new.yaml", "--report=report.json", status=None)
+        after = contents(work, group)
+        done = {
+            key: "create" if key not in before else "unchanged" if before[key] == after[key] else "update"
+            for key in after
+        }
+        done |= {
+            (one["kind"], one["name"]): "refused"
+            for one in work.report()["objects"]
+            if one["outcome"] == "failed"
+        }
+        assert plan == done, f"round {round_number}"
+        assert {action for key, action in planned(work).items() if done[key] != "refused"} == {"unchanged"}
+        seen |= set(done.values())
+        for plural, name, body, api, kind in editor.edits_by_others(editor.random.choice(names)):
+            work.patch(plural, name, body, api=api, kind=kind)
+    assert seen == {"create", "update", "unchanged", "refused"}

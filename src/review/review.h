@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kfast/finding.h"
+
+// What `kfast plan` tells a reviewer. Nothing here holds a Secret's value.
+namespace kfast::review {
+
+struct FieldChange {
+  std::string path;  ///< Such as `spec.containers[name=app].image`.
+  /// As JSON; empty where there is no value.
+  std::string before;
+  std::string after;
+  /// Someone changed the live value since the last apply, and this undoes that.
+  bool is_drift = false;
+};
+
+struct Effect {
+  /// The riskiest first.
+  enum class Kind : std::uint8_t { data_loss, downtime, exposure, rights, replicas, stale_config, restart };
+
+  Kind kind;
+  std::string why;
+};
+
+constexpr std::array<std::string_view, 7> kEffectWords = {"data-loss", "downtime",     "exposure", "rights",
+                                                          "replicas",  "stale-config", "restart"};
+
+/// The riskiest first.
+enum class Action : std::uint8_t { refused, replace, remove, update, create, keep, unchanged };
+
+constexpr std::array<std::string_view, 7> kActionWords = {"refused", "replace", "delete",   "update",
+                                                          "create",  "keep",    "unchanged"};
+
+inline std::string_view word_for(Effect::Kind kind) { return kEffectWords[static_cast<std::size_t>(kind)]; }
+inline std::string_view word_for(Action action) { return kActionWords[static_cast<std::size_t>(action)]; }
+
+struct PlannedObject {
+  std::string api_version;
+  std::string kind;
+  std::string namespace_name;
+  std::string name;
+  Location location;    ///< Empty for an object that only the cluster has.
+  std::string overlay;  ///< In a repository: the kustomization or folder that it comes from.
+  Action action = Action::unchanged;
+  std::string reason;  ///< Why it is refused, replaced or kept.
+  std::vector<FieldChange> changes;
+  std::vector<Effect> effects;
+
+  [[nodiscard]] bool has(Effect::Kind effect) const {
+    return std::ranges::count(effects, effect, &Effect::kind) > 0;
+  }
+  [[nodiscard]] bool is_a_change() const { return action < Action::keep; }
+};
+
+struct Review {
+  /// In the order of the input; what has left it comes last.
+  std::vector<PlannedObject> objects;
+  std::vector<Finding> findings;
+  /// False if a part of the input or of the cluster could not be read.
+  bool is_complete = true;
+
+  [[nodiscard]] std::size_t count(Action action) const {
+    return std::ranges::count(objects, action, &PlannedObject::action);
+  }
+};
+
+}  // namespace kfast::review

@@ -1,0 +1,116 @@
+#include "run/target_reviews.h"
+
+#include "base/pipeline.h"
+#include "base/text.h"
+#include "plan/as_applied.h"
+#include "validate/encrypted.h"
+
+namespace kfast {
+namespace {
+
+bool has_open_values(Value value) {
+  return is_encrypted(value) || contains(value.text(), "${") ||
+         std::ranges::any_of(value.items(), has_open_values) ||
+         std::ranges::any_of(value.members(), has_open_values, &Member::value);
+}
+
+}  // namespace
+
+TargetReviews::TargetReviews(Session& session, const Graph& graph, const PlanSettings& settings,
+                             bool leaves_values_open)
+    : session_(session),
+      in_order_(graph.targets()),
+      settings_(settings),
+      leaves_values_open_(leaves_values_open),
+      schemas_(session.targets.size()),
+      reviews_(session.targets.size()) {}
+
+void TargetReviews::plan(std::span<const Existing> existing, ClusterAdmission& admission) {
+  // The CRDs come first, since their resources are planned by what becomes of them.
+  std::array<Targets, 2> rounds;
+  for (const Target* target : in_order_) {
+    if (session_.outcomes.is_done(*target) || target->is_defined_again) continue;
+    schemas_[target->index] = session_.schemas.find(*target);
+    if (const std::optional<Finding> error = refuse_if_encrypted(*target->object, schemas_[target->index]);
+        error && !leaves_values_open_) {
+      session_.outcomes.fail(*target, *error);
+      continue;
+    }
+    rounds[target->resource->is_crd() ? 0 : 1].push_back(target);
+    planned_.push_back({target, &reviews_[target->index], existing[target->index].object});
+  }
+  for (const Targets& round : rounds) plan_on_all_cores(round, existing, admission);
+  for (const auto& [target, review, live] : planned_) {
+    if (schemas_[target->index] == nullptr) {
+      const std::string_view failure = session_.schemas.failure_of(*target);
+      add(*target, target->finding(failure.empty() ? Severity::note : Severity::error, Rule::not_checked,
+                                   fmt::format("not checked: there is no schema for its kind{}{}",
+                                               failure.empty() ? "" : ": ", failure)));
+    }
+    if (!review->charge) continue;
+    for (Finding& finding : admission.charge(*target, *review->charge)) {
+      if (!settings_.ignored.covers(finding, target->object)) add(*target, std::move(finding));
+    }
+  }
+}
+
+void TargetReviews::plan_on_all_cores(const Targets& targets, std::span<const Existing> existing,
+                                      const ClusterAdmission& admission) {
+  constexpr std::size_t kTargetsPerJob = 32;
+  using Job = std::span<const Target* const>;
+  Job rest = targets;
+  const auto next = [&]() -> std::optional<Job> {
+    const Job job = rest.first(std::min(rest.size(), kTargetsPerJob));
+    rest = rest.subspan(job.size());
+    return job.empty() ? std::nullopt : std::optional(job);
+  };
+  const auto work = [&](Job job) {
+    for (const Target* target : job)
+      reviews_[target->index] = plan_one(*target, existing[target->index], admission);
+    return true;
+  };
+  Pipeline<Job, bool>(next, work, [](bool /*is_done*/) {}).run();
+}
+
+review::ObjectReview TargetReviews::plan_one(const Target& target, const Existing& existing,
+                                             const ClusterAdmission& admission) const {
+  PlanInput input{.live = existing.object,
+                  .schema = schemas_[target.index],
+                  .release = session_.release,
+                  .is_local = true,
+                  .is_checked = !leaves_values_open_ || !has_open_values(target.manifest),
+                  .meets_new_schema = target.crd != nullptr && reviews_[target.crd->index].changes_schema,
+                  .admission = &admission.chain(),
+                  .stage = admission.stage_of(target)};
+  Arena arena;
+  if (const Resource* resource = existing.written_as) {
+    if (existing.object == target.manifest) return {review::planned_object_for(target)};
+    if (const KindSchema* schema = session_.known.schemas.find(resource->api_version(), resource->kind))
+      input.live = as_applied(arena, existing.object, *resource, *schema, session_.release.minor);
+  }
+  return review::review_object(target, std::move(input), settings_);
+}
+
+void TargetReviews::add(const Target& target, Finding finding) {
+  review::ObjectReview& review = reviews_[target.index];
+  if (finding.severity == Severity::error) review.planned.action = review::Action::refused;
+  review.findings.push_back(std::move(finding));
+}
+
+std::vector<review::PlannedObject> TargetReviews::conclude() {
+  Outcomes& outcomes = session_.outcomes;
+  std::vector<review::PlannedObject> all;
+  all.reserve(reviews_.size());
+  for (review::ObjectReview& review : reviews_) {
+    const Target& target = session_.targets[all.size()];
+    if (review.planned.kind.empty()) review.planned = review::planned_object_for(target);
+    if (outcomes.is(&target, Outcome::Action::failed)) review.planned.action = review::Action::refused;
+    const bool is_refused = review.planned.action == review::Action::refused;
+    outcomes.add(target, std::move(review.findings));
+    outcomes.conclude(target, is_refused ? Outcome::Action::failed : Outcome::Action::unchanged);
+    all.push_back(std::move(review.planned));
+  }
+  return all;
+}
+
+}  // namespace kfast

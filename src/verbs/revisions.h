@@ -1,0 +1,33 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "manifest/git_checkout.h"
+#include "manifest/reader.h"
+#include "repo/repository.h"
+#include "verbs/plan.h"
+
+namespace kfast {
+
+/// An input as it was and as it is.
+struct Revisions {
+  /// Objects that go to one cluster together.
+  struct Pair {
+    std::string overlay;  ///< Only in a repository.
+    Manifests earlier;
+    Manifests now;
+    /// Why they cannot be compared, if that is so. What could not be read must not pass for absent.
+    std::string failure;
+  };
+
+  /// In a repository, one for each overlay or folder that differs.
+  std::vector<Pair> pairs;
+  std::vector<Value> crds;  ///< Those of a whole repository, the earlier ones first.
+  std::optional<GitCheckout> checkout;
+  std::deque<repo::Repository> memory;
+};
+
+Result<Revisions> read_revisions(const ReviewOptions& options, const std::stop_token& stop);
+
+}  // namespace kfast
