@@ -75,17 +75,33 @@ Chain::Verdict Chain::judge(const Judge& rules, const Request& request, Value ca
     Admitted admitted =
         admit(arena, rules, request, placed_in(arena, candidate, request.namespace_name), problems);
     allow_for_repair(problems, admitted.doubt);
-    if (std::ranges::any_of(problems, is_error)) return verdict;
+    // Where the server only warns of an unknown field, it goes on.
+    if (std::ranges::any_of(problems,
+                            [](const Problem& one) { return is_error(one) && !is_of_decoding(one); }))
+      return verdict;
     verdict.charge = {.own = quotas_.usage_of(request, admitted.object),
                       .own_doubt = std::move(admitted.doubt)};
     judge_offspring(arena, request, admitted.object, verdict);
   }
+  for (Problem& problem : problems) {
+    if (problem.rule == Rule::name_too_long) problem.severity = severity_for_pods();
+  }
+  check_needs(request, candidate, problems);
+  return verdict;
+}
+
+void Chain::check_needs(const Request& request, Value candidate, std::vector<Problem>& problems) const {
   Problems missing(candidate);
-  check_references(settings_, kind_written_by(request), request.namespace_name, missing.root());
-  for (Problem& problem : missing.all()) problem.severity = severity_for_pods();
+  if (candidate["spec"]["replicas"].integer(1) != 0 && !candidate["spec"]["suspend"].is_true())
+    check_references(settings_, kind_written_by(request), request.namespace_name, missing.root());
+  const bool is_new_pod = request.resource.is("", "Pod") && !request.old.exists();
+  for (Problem& problem : missing.all()) {
+    // The server itself refuses a Pod without its class.
+    if (!is_new_pod || !is_one_of(problem.field, {"spec.priorityClassName", "spec.runtimeClassName"}))
+      problem.severity = severity_for_pods();
+  }
   check_namespace(settings_, request, missing.root());
   append_problems(problems, missing.all());
-  return verdict;
 }
 
 bool Chain::has_steps_for(const Request& request) const {
@@ -149,7 +165,8 @@ const Judge* Chain::rules_for(Value offspring) const {
 
 void Chain::judge_offspring(Arena& arena, const Request& request, Value workload, Verdict& verdict) const {
   Charge& charge = verdict.charge;
-  for (const Offspring& offspring : offspring_of(arena, kind_written_by(request), workload)) {
+  const std::vector<Offspring> all = offspring_of(arena, kind_written_by(request), workload);
+  for (const Offspring& offspring : all) {
     const Judge* rules = rules_for(offspring.object);
     if (rules == nullptr) continue;
     const Request made = controllers_request(*rules, request);
@@ -171,7 +188,8 @@ void Chain::judge_offspring(Arena& arena, const Request& request, Value workload
       verdict.problems.push_back(std::move(problem));
     }
   }
-  if (!charge.of_offspring.empty()) charge.of_offspring -= usage_of_old_offspring(arena, request);
+  if (!charge.of_offspring.empty() || (all.empty() && !quotas_.empty()))
+    charge.of_offspring -= usage_of_old_offspring(arena, request);
 }
 
 Usage Chain::usage_of_old_offspring(Arena& arena, const Request& request) const {

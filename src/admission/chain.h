@@ -53,6 +53,7 @@ class Chain {
                  std::vector<Problem>& problems) const;
   Admitted mutate(Arena& arena, const Judge& rules, const Request& request, Value sent,
                   std::vector<Problem>& problems) const;
+  void check_needs(const Request& request, Value candidate, std::vector<Problem>& problems) const;
   void judge_offspring(Arena& arena, const Request& request, Value workload, Verdict& verdict) const;
   [[nodiscard]] Usage usage_of_old_offspring(Arena& arena, const Request& request) const;
   /// Null if the server's schema for it is not at hand.

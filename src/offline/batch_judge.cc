@@ -111,7 +111,8 @@ Verdicts judge_whole_input(const Batch& batch, const Criteria& criteria) {
   BatchJudge judge(batch, criteria);
   Survey survey;
   survey.add(batch.objects, criteria.default_namespace());
-  if (criteria.given.empty() && !survey.has_rules && !survey.has_webhooks && !survey.misses_a_key())
+  if (!criteria.always_needs_admission() && !survey.has_rules && !survey.has_webhooks &&
+      !survey.misses_a_key())
     return judge.judge();
   InputAdmission admission(criteria, survey);
   const std::vector<admission::Stage> stages = admission.gather(batch.objects);

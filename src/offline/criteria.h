@@ -16,6 +16,8 @@ struct Criteria {
   IgnoredRules ignored;
   std::span<const Object> given;  ///< What the cluster has already.
 
+  /// Whatever the input holds.
+  [[nodiscard]] bool always_needs_admission() const { return !given.empty() || options.will_run; }
   /// That of an object that names none.
   [[nodiscard]] std::string_view default_namespace() const {
     return options.namespace_name.empty() ? std::string_view("default") : options.namespace_name;

@@ -70,7 +70,9 @@ Result<Release> load_kinds(const ValidateOptions& options, KnownKinds& known) {
   for (const Object& object : crds->objects) {
     if (object.is_crd()) known.add_crd(object.root);
   }
-  return Release(known.minor, *gates);
+  Release release(known.minor, *gates);
+  release.may_be_emulated = options.schemas.empty();
+  return release;
 }
 
 Result<Manifests> load_given(const ValidateOptions& options, KnownKinds& known) {
@@ -80,6 +82,9 @@ Result<Manifests> load_given(const ValidateOptions& options, KnownKinds& known) 
     paths.insert(paths.begin(), exported);
   Result<Manifests> given = read_side_input("--given", paths);
   if (!given) return given;
+  if (!given->empty_pipes.empty())
+    return fail("--given: the pipe {} held no object; check whether the command that writes to it failed",
+                given->empty_pipes[0]);
   for (const Object& object : given->objects) {
     if (object.is_crd()) known.add_crd(object.root);
   }

@@ -26,7 +26,7 @@ class StreamValidation {
   }
 
   ValidateSummary run() {
-    judges_at_once_ = criteria_.given.empty();
+    judges_at_once_ = !criteria_.always_needs_admission();
     pass<FirstLook>([this](std::size_t, Chunk chunk) { return look_at(std::move(chunk)); },
                     [this](FirstLook look) { take(std::move(look)); });
     for (const Value crd : crds_) criteria_.known.add_crd(crd);
@@ -92,7 +92,7 @@ class StreamValidation {
     const auto may_have_error = [](const Part& part) {
       return !part.verdicts || part.verdicts->counts.invalid > 0;
     };
-    return !criteria_.given.empty() || survey_.has_rules || survey_.misses_a_key() ||
+    return criteria_.always_needs_admission() || survey_.has_rules || survey_.misses_a_key() ||
            (survey_.has_webhooks && std::ranges::any_of(parts_, may_have_error));
   }
 

@@ -56,7 +56,8 @@ Task<> ApplyChanges::check(Targets targets, ClusterAdmission& admission) {
       session_.outcomes.fail(*target, change.error());
       continue;
     }
-    if (const auto charge = std::exchange(change->charge, nullptr)) {
+    if (const auto charge = std::exchange(change->charge, nullptr);
+        charge && target->first_definition == nullptr) {
       for (Finding& finding : admission.charge(*target, *charge)) {
         if (settings_.ignored.covers(finding, target->object)) continue;
         if (finding.severity == Severity::error) change->expected = Outcome::Action::failed;

@@ -48,8 +48,7 @@ std::vector<Problem> Judge::find_problems(Value candidate, Value live) const {
     const std::string_view api_version = candidate["apiVersion"].text();
     check_builtin(problems, api_version, live);
     if (live.exists() && problems.has_errors()) allow_for_cut_integers(problems, api_version, live);
-    // A cluster's own schemas tell which sort it is.
-    if (release_.in_doubt.none()) allow_for_emulation(problems.all(), candidate, release_.minor);
+    if (release_.may_be_emulated) allow_for_emulation(problems.all(), candidate, release_.minor);
   }
   return std::move(problems.all());
 }

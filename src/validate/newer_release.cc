@@ -72,7 +72,9 @@ void allow_for_emulation(std::vector<Problem>& problems, Value object, int minor
   Problems in_next(object);
   check_types(in_next.root(), *schema->root);
   for (Problem& problem : problems) {
-    const auto is_within = [&](const Problem& other) { return other.field.starts_with(problem.field); };
+    const auto is_within = [&](const Problem& other) {
+      return other.field.starts_with(problem.field) || problem.field.starts_with(other.field + ".");
+    };
     if (problem.rule != Rule::unknown_field || std::ranges::any_of(in_next.all(), is_within)) continue;
     problem.severity = Severity::warning;
     problem.message =

@@ -35,7 +35,9 @@ struct Release {
   int minor;  ///< The x of Kubernetes 1.x.
   GateSet on;
   GateSet switchable;  ///< Off, but this version can have them on.
-  GateSet in_doubt;    ///< Those of `switchable` that may be on for all we know.
+  /// No schemas of the server itself tell whether a newer one emulates it.
+  bool may_be_emulated = false;
+  GateSet in_doubt;  ///< Those of `switchable` that may be on for all we know.
 };
 
 /// "the feature gate A", or "the feature gates A and B".

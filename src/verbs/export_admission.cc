@@ -38,6 +38,8 @@ Task<std::string> fetch_admission_settings(Session& session) {
     Arena arena;
     if (admission::role_of(admission::group_kind_of(object), object) == admission::Role::webhook)
       object = without_addresses(arena, object);
+    // It counts objects that are not saved, which the input would then count again.
+    if (object["kind"].text() == "ResourceQuota") object = with(arena, object, {"status", "used"}, Value());
     lines.insert(to_json(with(arena, object, {"metadata", "resourceVersion"}, Value())));
   }
   co_return fmt::format("{{\"apiVersion\":\"v1\",\"kind\":\"List\",\"items\":[\n{}\n]}}\n",

@@ -306,3 +306,44 @@ def test_exported_settings_serve_offline_and_hold_no_secret(work, own_policy):
     for flag in ("--schemas=saved", "--given=saved"):
         found = validate(work, greedy, config_map("b"), flags=[flag, "-n", work.namespace], status=1)
         assert set(summary(found)) == {("error", "a", "limit-range"), ("note", "b", "not-checked")}
+
+
+def test_a_faulty_given_object_does_not_excuse_the_input(work):
+    faulty = deployment("a", imagePullPolicy="Daily")
+    assert summary(validate(work, faulty, given=[faulty], status=1)) == [("error", "a", "unsupported-value")]
+    assert "held no object" in work.kfast("validate", "--given=-", "in.yaml", stdin="", status=2).stderr
+
+
+def test_quotas_count_an_object_once_and_free_what_scales_to_zero(work):
+    assert validate(work, pod("a"), pod("a"), given=[quota(pods="1")]) == []
+    found = validate(
+        work,
+        pod("a", more=1),
+        pod("b"),
+        given=[quota(pods="1")],
+        flags=["--ignore-rule=unknown-field"],
+        status=1,
+    )
+    assert summary(found) == [("error", "b", "resource-quota")]
+    full = {**quota(pods="3"), "status": {"hard": {"pods": "3"}, "used": {"pods": "3"}}}
+    switched = [
+        config_map("settings"),
+        deployment("blue", replicas=0, **reading("gone")),
+        deployment("green", replicas=3),
+    ]
+    assert validate(work, *switched, given=[full, deployment("blue", replicas=3)], flags=["--will-run"]) == []
+
+
+def test_will_run_fails_for_a_name_that_is_too_long(work):
+    stateful = {**deployment("a" * 60), "kind": "StatefulSet"}
+    assert [one["rule"] for one in validate(work, stateful, flags=["--will-run"], status=1)] == [
+        "name-too-long"
+    ]
+
+
+def test_check_first_refuses_a_pod_without_its_class(work):
+    urgent = manifest("v1", "Pod", "a", spec={**pod_spec(), "priorityClassName": "nowhere"})
+    assert summary(check_first(work, config_map("b"), urgent, status=1)) == [
+        ("error", "a", "missing-reference")
+    ]
+    assert work.names("configmaps") == []
