@@ -1,12 +1,14 @@
 #include "kustomize/context.h"
 
 #include "base/rule.h"
+#include "base/text.h"
 #include "kustomize/files.h"
 
 namespace kfast::kustomize {
 
 Value Context::stop(Fault::Kind kind, Value at, std::string message) {
   if (failed()) return {};
+  for (const std::string& secret : files.copied_secrets()) replace_all(message, secret, "***");
   fault_ = {kind,
             {.message = std::move(message),
              .rule = id_of(kind == Fault::Kind::faulty ? Rule::kustomization : Rule::not_checked)}};

@@ -80,6 +80,9 @@ Result<Found> Files::find(const std::string& folder, std::string_view path) cons
   if (error) return fail("{}", to_lower(error.message()));
   if (!options_.boundary.empty() && !is_within(real, options_.boundary))
     return fail("it is outside {}", name_of(options_.boundary));
+  // A checkout in CI often keeps its token there.
+  if (is_in_repository() && contains(real.substr(options_.boundary.size()) + "/", "/.git/"))
+    return fail("it is inside .git");
   const fs::file_status status = fs::status(real, error);
   if (!fs::is_directory(status) && !fs::is_regular_file(status))
     return fail("it is a pipe, a socket or a device");
@@ -118,6 +121,12 @@ void Files::note_copy(Value object, std::string_view path, Value node) {
   for (const Member& member : node.members()) note_copy(object, path, member.value);
   const std::lock_guard lock(copying_);
   if (!node.text().empty()) copied_secrets_.emplace(node.text());
+}
+
+void Files::note_part(std::string_view whole, std::string_view part) {
+  const std::lock_guard lock(copying_);
+  const auto is_in_it = [&](const std::string& secret) { return contains(whole, secret); };
+  if (!part.empty() && std::ranges::any_of(copied_secrets_, is_in_it)) copied_secrets_.emplace(part);
 }
 
 std::vector<std::string> Files::copied_secrets() {

@@ -86,11 +86,16 @@ class Files {
   Result<LoadedFile*> open(const std::string& folder, const Found& found);
   Result<LoadedFile*> open(const std::string& folder, std::string_view path);
 
+  /// Whether a whole repository is being checked. What cannot be built then goes unchecked, so a slip is a
+  /// fault.
+  [[nodiscard]] bool is_in_repository() const { return !options_.boundary.empty(); }
   [[nodiscard]] std::string name_of(const std::string& path) const;
   [[nodiscard]] const std::shared_ptr<SourceFiles>& sources() const { return sources_; }
 
   /// For a node that a step takes out of `object` to write it elsewhere. Only those of Secrets are kept.
   void note_copy(Value object, std::string_view path, Value node);
+  /// A part of such a copy is one too.
+  void note_part(std::string_view whole, std::string_view part);
   [[nodiscard]] std::vector<std::string> copied_secrets();
 
  private:

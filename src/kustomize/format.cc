@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/spelling.h"
 #include "base/text.h"
+#include "kustomize/files.h"
 #include "kustomize/table.h"
 #include "value/edit.h"
 
@@ -108,6 +110,11 @@ Value conform_fields(Context& context, Value map, Value format, Fault::Kind wron
     }
     const Member* field = find_field(format, key.text());
     if (field == nullptr) {
+      std::vector<std::string_view> names;
+      for (const Member& one : format.members()) names.push_back(one.name());
+      const std::string_view meant = nearest_name(key.text(), names);
+      if (context.files.is_in_repository() && wrong_type == Fault::Kind::faulty && !meant.empty())
+        return context.fail(key, "kustomize has no such field; did you mean {}?", meant);
       // A stray line of a secretGenerator can look like a key.
       const bool is_word = std::ranges::all_of(key.text(), is_letter);
       return context.hand_over(key, "kfast does not know {}",

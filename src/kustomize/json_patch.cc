@@ -118,8 +118,11 @@ class Operation {
   }
 
   Value edit_map(Value map, std::string_view key, Change change, Value value) {
-    if (change == Change::remove)
-      return map[key].exists() ? with_member(context_, map, key, {}) : missing(key);
+    if (change == Change::remove) {
+      if (!map[key].exists()) return missing(key);
+      const Value rest = with_member(context_, map, key, {});
+      return styled(rest, style_of(rest), position(operation_));
+    }
     const Member* written = operation_.find("value");
     const Member member = {scalar(key, Style::string, written == nullptr ? operation_ : written->key), value};
     std::vector<Member> members(map.members().begin(), map.members().end());

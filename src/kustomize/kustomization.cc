@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "kustomize/documents.h"
+#include "kustomize/files.h"
 #include "kustomize/format.h"
 
 namespace kfast::kustomize {
@@ -134,7 +135,9 @@ Kustomization checked_kustomization(Context& context, Kustomization kustomizatio
   if (kustomization.written.is_set())
     kustomization.fields =
         conform(context, kustomization.written, format_of("Kustomization"), Fault::Kind::faulty);
-  if (std::ranges::none_of(kustomization.fields.members(), says_something))
+  // Flux fills in an empty one.
+  if (!context.files.is_in_repository() &&
+      std::ranges::none_of(kustomization.fields.members(), says_something))
     context.fail(start, "this kustomization is empty; `resources: []` would do");
   check_header(context, kustomization.fields);
   check_for_programs(context, kustomization.fields);

@@ -56,7 +56,7 @@ Value map_like(Context& context, Value like, std::vector<Member> members) {
 }
 
 Member with_value(const Member& member, Value value) {
-  const bool has_moved = value.is_string() && position(value) != position(member.value);
+  const bool has_moved = value.exists() && position(value) != position(member.value);
   return {has_moved ? styled(member.key, style_of(member.key), position(value)) : member.key, value};
 }
 

@@ -71,6 +71,7 @@ Value source_value(const Stage& stage, Value source) {
     return context.fail(source, "the index is not that of one of the value's {}",
                         counted(parts.size(), "part"));
   context.files.note_copy(resource.root, path, Value::of_string(parts[index]));
+  context.files.note_part(value.text(), parts[index]);
   return scalar(parts[index], style_of(value), value);
 }
 

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/text.h"
+#include "kustomize/files.h"
 #include "kustomize/kinds.h"
 
 namespace kfast::kustomize {
@@ -95,15 +96,20 @@ class Merger {
     by_name.reserve(members.size());
     for (Member& member : members) by_name.push_back(&member);
     std::ranges::stable_sort(by_name, {}, &Member::name);
+    bool removes = false;
     for (Member* member : by_name) {
       const Member* patched = patch.find(member->name());
       const Value value =
           merge(member->value, patched == nullptr ? Value() : patched->value, rules[member->name()]);
       if (patched != nullptr && position(value) == position(patched->value))
         member->key = styled(member->key, style_of(member->key), position(patched->key));
+      removes = removes || (member->value.exists() && patched != nullptr && !value.exists());
       member->value = value;
     }
-    return map_like(context_, like(old, patch), std::move(members));
+    // A finding about a missing field stands at its map.
+    const Value shape = like(old, patch);
+    return map_like(context_, removes ? styled(shape, style_of(shape), position(patch)) : shape,
+                    std::move(members));
   }
 
   Value merge_lists(Value old, Value patch, Value rules) {
@@ -121,6 +127,9 @@ class Merger {
       for (const Value item : list.items()) {
         const bool has_odd_second =
             keys.size() == 2 && item[keys[1].text()].exists() && text_of(item[keys[1].text()]).empty();
+        if (context_.files.is_in_repository() && !keys.empty() && item.is_map() &&
+            !item[keys[0].text()].exists() && first_key(item, keys).empty() && !item[kDirective].exists())
+          return context_.fail(item, "this item has no {}", keys[0].text());
         if (first_key(item, keys).empty() || has_odd_second)
           return context_.hand_over(item, "kfast cannot merge this item of a list, which lacks a merge key");
       }

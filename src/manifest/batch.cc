@@ -9,6 +9,7 @@
 #include "value/block_yaml_reader.h"
 #include "value/edit.h"
 #include "value/json_reader.h"
+#include "value/json_writer.h"
 #include "value/yaml_reader.h"
 
 namespace kfast {
@@ -18,9 +19,14 @@ using Damage = Batch::Remark::Damage;
 
 constexpr std::size_t kMostPerObject = 20;
 
-bool has_text_within(Value value, std::string_view text) {
-  const auto has_it = [&](Value inner) { return has_text_within(inner, text); };
-  return contains(value.text(), text) || std::ranges::any_of(value.items(), has_it) ||
+// A value that stands as it is on its own line is no copy.
+bool has_copy_of(std::string_view text, Value value, const Source& source) {
+  const auto has_it = [&](Value inner) { return has_copy_of(text, inner, source); };
+  if (value.is_string() || value.is_number()) {
+    const std::string own = value.is_string() ? std::string(value.text()) : to_json(value);
+    return contains(own, text) && !contains(source.line_at(value.offset()), own);
+  }
+  return std::ranges::any_of(value.items(), has_it) ||
          std::ranges::any_of(value.members(),
                              [&](const Member& one) { return has_it(one.key) || has_it(one.value); });
 }
@@ -168,7 +174,7 @@ class ChunkParser {
   void mask_copied_secrets(Object& object) {
     std::vector<Value> held;
     for (const std::string& secret : batch_.built->copied_secrets) {
-      if (has_text_within(object.root, secret)) held.push_back(Value::of_string(secret));
+      if (has_copy_of(secret, object.root, source_)) held.push_back(Value::of_string(secret));
     }
     if (held.empty()) return;
     object.mask =

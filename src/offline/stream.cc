@@ -34,7 +34,7 @@ class StreamValidation {
       if (part.has_custom_kinds && !crds_.empty()) part.verdicts.reset();
     }
     needs_admission() ? judge_with_admission() : judge_the_rest();
-    summary_.error = input_.failure();
+    if (!input_.failure().empty()) summary_.error = input_.failure();
     if (summary_.error.empty()) warn_of_empty_pipes();
     return summary_;
   }
@@ -138,7 +138,12 @@ class StreamValidation {
     summary_.invalid += judged.counts.invalid;
     summary_.skipped += judged.counts.skipped;
     empty_pipes_.erase(judged.file);
-    for (const Verdict& verdict : judged.kept) on_verdict_(verdict);
+    for (const Verdict& verdict : judged.kept) {
+      if (verdict.kind.empty() &&
+          std::ranges::count(verdict.findings, id_of(Rule::kustomization), &Finding::rule) > 0)
+        summary_.error = "the kustomization could not be built";
+      on_verdict_(verdict);
+    }
   }
 
   void warn_of_empty_pipes() {

@@ -44,11 +44,15 @@ bool is_fragment(const Object& object, const ManifestSet& set, const Criteria& c
   if (!schema->is_custom && !object.is_crd() && has_directive(object.root)) return true;
   if (!is_named_so && (!set.is_among_kustomizations || has_whole_pod(object))) return false;
   const bool is_deep = is_named_so || is_one_of(object.kind, {"Job", "CronJob"});
-  return std::ranges::any_of(
-      Judge(*resource, *schema, criteria.release).check(object, object.root), [&](const Finding& one) {
-        return one.severity == Severity::error && one.rule == id_of(Rule::required_field) &&
-               !one.field.starts_with("metadata") && (is_deep || std::ranges::count(one.field, '.') <= 1);
-      });
+  const std::vector<Finding> findings =
+      Judge(*resource, *schema, criteria.release).check(object, object.root);
+  // A misspelt field is a likelier reason than a patch for the right one to be missing.
+  if (!is_named_so && std::ranges::count(findings, id_of(Rule::unknown_field), &Finding::rule) > 0)
+    return false;
+  return std::ranges::any_of(findings, [&](const Finding& one) {
+    return one.severity == Severity::error && one.rule == id_of(Rule::required_field) &&
+           !one.field.starts_with("metadata") && (is_deep || std::ranges::count(one.field, '.') <= 1);
+  });
 }
 
 }  // namespace kfast::repo

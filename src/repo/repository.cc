@@ -189,6 +189,17 @@ class RepositoryReader {
     return paths;
   }
 
+  // Flux runs a deployment's components before the folder's own edits, and kfast runs them after.
+  [[nodiscard]] bool fails_in_own_kustomization(const OverlayBuilder::Built& built,
+                                                const std::string& folder) const {
+    if (built.status != BuildStatus::faulty || !is_kustomization(folder)) return false;
+    const std::string file = name_of(tree_.kustomizations.at(folder));
+    return std::ranges::any_of(built.batches, [&](const Batch& batch) {
+      return std::ranges::any_of(batch.remarks,
+                                 [&](const Batch::Remark& one) { return one.finding.location.file == file; });
+    });
+  }
+
   void add_changed(std::vector<Deployment> deployments) {
     for (; !deployments.empty() && deployed_.size() > kMostChangedBuilds; deployments.pop_back())
       tree_.unread.push_back({deployments.back().folder,
@@ -205,6 +216,12 @@ class RepositoryReader {
       const Value changes = deployments[i].changes;
       // Without these two, what is in the folder can be judged as it stands.
       const bool may_complete = changes["patches"].exists() || changes["components"].exists();
+      if (changes["components"].exists() && fails_in_own_kustomization(built, deployments[i].folder)) {
+        tree_.unread.push_back(
+            {deployments[i].folder, "its kustomization may rest on the components of its deployment"});
+        changed_paths_.insert(paths.begin(), paths.end());
+        continue;
+      }
       if (paths.empty() || (built.status == BuildStatus::needs_program && !may_complete)) continue;
       parts_.push_back({SetKind::overlay, deployments[i].folder, keep(std::move(built.batches)), true});
       changed_paths_.insert(paths.begin(), paths.end());
@@ -225,10 +242,21 @@ class RepositoryReader {
   }
 
   void note_unused_components() {
+    std::set<std::string> used;
+    for (const std::set<std::string>* folders : {&built_, &changed_paths_, &components_in_use_}) {
+      for (const std::string& folder : *folders) {
+        if (!tree_.kustomizations.contains(folder)) continue;
+        for (const std::string& reached : includes_.reached_from(folder)) used.insert(reached);
+      }
+    }
     for (const std::string& folder : includes_.top_folders()) {
       if (!tree_.components.contains(folder) || components_in_use_.contains(folder)) continue;
       tree_.others.push_back({tree_.kustomizations.at(folder), Reason::unused_component});
       add_unbuilt(folder);
+      for (const std::string& base : includes_.reached_from(folder)) {
+        if (is_kustomization(base) && used.insert(base).second)
+          tree_.unread.push_back({base, "only a component that no overlay uses includes it"});
+      }
     }
   }
 

@@ -113,7 +113,7 @@ class TreeLister {
   }
 
   void add_kustomization(std::string_view folder, const std::string& file) {
-    static const RE2 kComponent(R"((?m)(^|[{,]\s*)["']?kind["']?:\s*["']?Component\b)");
+    static const RE2 kComponent(R"((?m)(^|\A\s*\{([^{}]*,)?\s*)["']?kind["']?:\s*["']?Component\b)");
     static const RE2 kFluxObject(R"((?m)^apiVersion:\s*["']?kustomize\.toolkit\.fluxcd\.io/)");
     const std::string text = read_file(file).value_or("");
     // Flux has a kind of this name too, and people name its file after it.

@@ -25,7 +25,10 @@ bool keeps_sops_block(const KindSchema& schema) {
 }
 
 std::optional<Finding> refuse_if_encrypted(const Object& object, const KindSchema* schema) {
-  if (!is_encrypted(object.root) || (schema != nullptr && keeps_sops_block(*schema))) return std::nullopt;
+  // A generator makes a key of each line of an encrypted env file.
+  const bool is_generated = object.is("", "Secret") && object.root["data"]["sops_mac"].exists();
+  if (!(is_generated || is_encrypted(object.root)) || (schema != nullptr && keeps_sops_block(*schema)))
+    return std::nullopt;
   Finding finding =
       object.finding(Severity::error, Rule::encrypted_object, "", "", object.offset_of(kSopsKey));
   // Not through the mask of a Secret, for which any word in the block is a value.

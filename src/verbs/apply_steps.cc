@@ -82,7 +82,7 @@ class ApplySteps {
   Task<> refuse_encrypted() {
     bool lacks_index = session_.openapi && reads_for(options_, settings_) == ApplyChanges::Reads::none;
     for (const Target* target : session_.outcomes.open_targets()) {
-      if (!is_encrypted(target->object->root)) continue;
+      if (!is_encrypted(target->object->root) && !target->is("", "Secret")) continue;
       if (target->is_custom() && std::exchange(lacks_index, false)) co_await session_.openapi->load_index();
       if (target->is_custom()) co_await session_.schemas.load(*target);
       const KindSchema* schema = target->is_custom() ? session_.schemas.find(*target) : nullptr;

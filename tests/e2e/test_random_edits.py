@@ -192,7 +192,7 @@ def test_objects_too_large_for_the_annotation_end_as_small_ones_do(work, twin, g
 
 
 def contents(work, group):
-    """By kind and name, without nulls and the server's bookkeeping, and with one spelling for each quantity."""
+    """By kind and name, without nulls and the server's bookkeeping, with one spelling for each size."""
     kinds = {"Deployment": "apps/v1", "Service": "v1", "ConfigMap": "v1", "Widget": f"{group}/v1"}
     found = {}
     for kind, api in kinds.items():
