@@ -59,6 +59,11 @@ Result<GitCheckout> GitCheckout::create(const std::string& revision, const std::
   for (const std::string_view entry : split(*step, '\0')) {
     if (entry.starts_with("160000 ")) checkout.submodules_.emplace_back(cut(entry, '\t').second);
   }
+  // Paths in a repository, and what git ignores, count from the folder that has this.
+  std::error_code unused;
+  std::filesystem::create_directories(checkout.tree() / ".git/info", unused);
+  std::filesystem::copy_file(checkout.work_tree_ / ".git/info/exclude", checkout.tree() / ".git/info/exclude",
+                             unused);
   return checkout;
 }
 

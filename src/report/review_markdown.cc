@@ -77,7 +77,7 @@ std::string folded_diff(const std::string& summary, const std::vector<const revi
   for (const review::FieldChange* change : changes) {
     for (const std::string& line : lines_of(*change)) {
       if (diff.size() > kLongestDiff) ++lines_cut;
-      if (lines_cut == 0) diff.append(line).append("\n");
+      if (lines_cut == 0) diff.append(shortened(line, kLongestDiff / 2)).append("\n");
     }
   }
   if (lines_cut > 0) diff += fmt::format("  ... {} cut\n", counted(lines_cut, "more line"));

@@ -12,9 +12,6 @@ namespace {
 using review::Action;
 using review::PlannedObject;
 
-// Enough for any line that someone would read.
-constexpr std::size_t kLongestValueLine = 1000;
-
 std::string with_line_end(std::string_view text) {
   return std::string(text) + (text.empty() || text.ends_with('\n') ? "" : "\n");
 }
@@ -126,7 +123,7 @@ std::vector<std::string> lines_of(const review::FieldChange& change) {
     add_value_lines('-', before, change.before, lines);
     add_value_lines('+', after, change.after, lines);
   }
-  for (std::string& line : lines) line = printable(shortened(line, kLongestValueLine));
+  for (std::string& line : lines) line = printable(line);
   return lines;
 }
 

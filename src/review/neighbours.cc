@@ -109,7 +109,11 @@ std::string effect_on_replicas(const ReviewedTarget& one, const Autoscalers& aut
                                bool knows_live_counts) {
   const std::optional<std::int64_t> before = one.review->replicas_before;
   const std::optional<std::int64_t> after = one.review->replicas_after;
-  if (!is_updated(*one.review) || !before || !after) return "";
+  // Written out, even the default count takes the place of the autoscaler's.
+  const bool is_newly_written = !knows_live_counts && one.review->planned.action == Action::unchanged &&
+                                !one.live["spec"]["replicas"].is_set() &&
+                                one.target->manifest["spec"]["replicas"].is_set();
+  if (!(is_updated(*one.review) || is_newly_written) || !before || !after) return "";
   if (!one.target->manifest["spec"]["replicas"].is_set())
     return *after < *before
                ? fmt::format("replicas has left the manifest, so it drops from {} to {}", *before, *after)
@@ -150,8 +154,11 @@ void add_effects_on_neighbours(std::span<const ReviewedTarget> targets, std::spa
   }
   readers.add_effects();
   for (const ReviewedTarget& one : targets) {
-    if (std::string why = effect_on_replicas(one, autoscalers, knows_live_counts); !why.empty())
-      add_effect(one.review->planned, {Effect::Kind::replicas, std::move(why)});
+    if (std::string why = effect_on_replicas(one, autoscalers, knows_live_counts); !why.empty()) {
+      PlannedObject& planned = one.review->planned;
+      planned.action = std::min(planned.action, Action::update);
+      add_effect(planned, {Effect::Kind::replicas, std::move(why)});
+    }
   }
 }
 

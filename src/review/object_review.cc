@@ -67,15 +67,35 @@ class ObjectReviewer {
                                                  "the live object has another resourceVersion",
                                                  "remove it from the manifest", "metadata.resourceVersion"));
     }
+    if (becomes_headless()) {
+      review_.planned.action = Action::refused;
+      review_.findings.push_back(target_.finding(Severity::error, Rule::immutable_field,
+                                                 "a Service that has an address cannot become headless", "",
+                                                 "spec.clusterIP"));
+    }
     return std::move(review_);
   }
 
  private:
+  // An earlier manifest does not show the address that the server gave it.
+  [[nodiscard]] bool becomes_headless() const {
+    const Value old = input_.live["spec"];
+    return target_.is("", "Service") && old.exists() && !old["clusterIP"].exists() &&
+           old["type"].text() != "ExternalName" && target_.manifest["spec"]["clusterIP"].text() == "None";
+  }
+
   void compare(Value result) {
     before_ = normalised(input_.live);
     after_ = normalised(result);
     if (!before_.exists()) return;
-    if (target_.is("", "Service")) after_ = with_allocations(arena_, after_, before_);
+    if (target_.is("", "Service")) {
+      if (!before_["spec"]["ipFamilyPolicy"].exists() &&
+          after_["spec"]["ipFamilyPolicy"].text() == "SingleStack")
+        before_ = with(arena_, before_, {"spec", "ipFamilyPolicy"}, after_["spec"]["ipFamilyPolicy"]);
+      after_ = with_allocations(arena_, after_, before_);
+    }
+    // No update changes a Namespace's finalizers.
+    if (target_.is("", "Namespace")) after_ = with(arena_, after_, "spec", before_["spec"]);
     const Result<JsonDocument> written =
         JsonDocument::parse(std::string(annotation(input_.live, kLastApplied).text()));
     review_.planned.changes = shown_changes(written ? normalised(written->root()) : Value());
@@ -146,7 +166,8 @@ PlannedObject planned_object_for(const Target& target) {
 
 ObjectReview review_object(const Target& target, PlanInput input, PlanSettings settings) {
   const UpdateMarks marks = update_marks_of(target.manifest);
-  if (marks.is_create_only && input.live.exists()) return {planned_object_for(target)};
+  if (marks.is_create_only && !settings.set_id.empty() && input.live.exists())
+    return {planned_object_for(target)};
   settings.may_replace = settings.may_replace || marks.may_recreate;
   ObjectReviewer reviewer(target, input);
   input.on_planned = std::bind_front(&ObjectReviewer::describe, &reviewer);

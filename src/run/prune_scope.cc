@@ -57,6 +57,17 @@ std::vector<Collection> collections_in(const PruneScope& scope, const Resources&
 
 }  // namespace
 
+void warn_of_unread_folders(Session& session) {
+  if (!session.manifests.unread_folders.empty()) {
+    session.outcomes.report(
+        {.severity = Severity::warning,
+         .message = fmt::format("the manifests in {} are not read, so prune takes their objects for removed",
+                                shortened(join(session.manifests.unread_folders, ", "), 600)),
+         .hint = "-R also reads the folders inside",
+         .rule = id_of(Rule::incomplete_input)});
+  }
+}
+
 Task<Result<PruneScope>> plain_prune_scope(Session& session, const ApplyOptions& options) {
   std::vector<std::string_view> entries(options.prune_allowlist.begin(), options.prune_allowlist.end());
   const bool is_default = entries.empty();

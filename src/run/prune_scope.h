@@ -14,6 +14,9 @@ struct PruneScope {
   std::string selector;
 };
 
+/// If the input has subfolders with manifests that were not read.
+void warn_of_unread_folders(Session& session);
+
 /// The scope of `--prune` without an ApplySet. Fails for a bad allowlist.
 Task<Result<PruneScope>> plain_prune_scope(Session& session, const ApplyOptions& options);
 

@@ -31,14 +31,7 @@ Finding spared(const ObjectSummary& object, const Ruling& ruling) {
 }  // namespace
 
 Task<Result<>> Pruner::open() {
-  if (!session_.manifests.unread_folders.empty()) {
-    session_.outcomes.report(
-        {.severity = Severity::warning,
-         .message = fmt::format("the manifests in {} are not read, so prune takes their objects for removed",
-                                shortened(join(session_.manifests.unread_folders, ", "), 600)),
-         .hint = "-R also reads the folders inside",
-         .rule = id_of(Rule::incomplete_input)});
-  }
+  warn_of_unread_folders(session_);
   if (options_.applyset.empty()) {
     Result<PruneScope> scope = co_await plain_prune_scope(session_, options_);
     if (scope) scope_ = std::move(*scope);

@@ -14,6 +14,12 @@ bool has_open_values(Value value) {
          std::ranges::any_of(value.members(), has_open_values, &Member::value);
 }
 
+bool is_dropped_by_its_crd(const Target& target) {
+  return target.crd != nullptr && !target.crd->is_defined_again &&
+         std::ranges::count(resources_of_crd(target.crd->manifest), target.resource->version,
+                            &Resource::version) == 0;
+}
+
 }  // namespace
 
 TargetReviews::TargetReviews(Session& session, const Graph& graph, const PlanSettings& settings,
@@ -34,6 +40,12 @@ void TargetReviews::plan(std::span<const Existing> existing, ClusterAdmission& a
     if (const std::optional<Finding> error = refuse_if_encrypted(*target->object, schemas_[target->index]);
         error && !leaves_values_open_) {
       session_.outcomes.fail(*target, *error);
+      continue;
+    }
+    if (is_dropped_by_its_crd(*target)) {
+      session_.outcomes.fail(
+          *target, target->finding(Severity::error, Rule::unknown_kind,
+                                   "the CRD in the input does not serve this version", "", "apiVersion"));
       continue;
     }
     rounds[target->resource->is_crd() ? 0 : 1].push_back(target);
@@ -78,7 +90,7 @@ review::ObjectReview TargetReviews::plan_one(const Target& target, const Existin
                   .schema = schemas_[target.index],
                   .release = session_.release,
                   .is_local = true,
-                  .is_checked = !leaves_values_open_ || !has_open_values(target.manifest),
+                  .is_checked = true,
                   .meets_new_schema = target.crd != nullptr && reviews_[target.crd->index].changes_schema,
                   .admission = &admission.chain(),
                   .stage = admission.stage_of(target)};
@@ -88,7 +100,21 @@ review::ObjectReview TargetReviews::plan_one(const Target& target, const Existin
     if (const KindSchema* schema = session_.known.schemas.find(resource->api_version(), resource->kind))
       input.live = as_applied(arena, existing.object, *resource, *schema, session_.release.minor);
   }
-  return review::review_object(target, std::move(input), settings_);
+  review::ObjectReview checked = review::review_object(target, input, settings_);
+  if (!leaves_values_open_ || checked.planned.action != review::Action::refused ||
+      !has_open_values(target.manifest))
+    return checked;
+  // What changes an immutable field does so whatever is filled in. Any other error may be of a placeholder.
+  if (!is_encrypted(target.manifest) &&
+      std::ranges::count(checked.findings, id_of(Rule::immutable_field), &Finding::rule) > 0)
+    return checked;
+  input.is_checked = false;
+  review::ObjectReview unchecked = review::review_object(target, std::move(input), settings_);
+  unchecked.findings.push_back(
+      target.finding(Severity::note, Rule::not_checked,
+                     "checked only in part, since it has placeholders or encrypted values",
+                     "kfast validate --repo checks the rest"));
+  return unchecked;
 }
 
 void TargetReviews::add(const Target& target, Finding finding) {

@@ -66,7 +66,10 @@ RunSummary review_input(const Caller& caller, const ReviewOptions& options, revi
   }
   Result<Revisions> revisions = read_revisions(options, caller.stop);
   if (!revisions) return give_up(revisions.error());
-  RunSummary summary{.succeeded = true};
+  RunSummary summary = review_in_session(caller, options, review, [&](Session& session, PlannedObjects&) {
+    for (const Finding& finding : revisions->findings) session.outcomes.report(finding);
+    return Result<>();
+  });
   for (Revisions::Pair& pair : revisions->pairs) {
     const std::size_t first = review.objects.size();
     const RunSummary part =

@@ -101,6 +101,7 @@ class ClusterPlan {
   void note_ruling(const ObjectSummary& object, const Ruling& ruling) {
     // Such an object only has its owner's labels, and goes with that.
     if (ruling.objection == Ruling::Objection::not_applied) return;
+    if (unplaced_.contains({object.resource->kind, object.name})) return;
     const Target target{
         .resource = object.resource, .namespace_name = object.namespace_name, .name = object.name};
     objects_.push_back(planned_removal(target, {}, ruling));
@@ -118,6 +119,7 @@ class ClusterPlan {
   Pruner pruner_;
   Arena memory_;
   std::vector<TargetReviews::Existing> existing_;
+  Unplaced unplaced_ = unplaced_objects(session_);
   std::size_t unread_ = 0;
 };
 

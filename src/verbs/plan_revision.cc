@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "offline/load_kinds.h"
 #include "plan/resolve.h"
+#include "run/prune_scope.h"
 #include "run/target_reviews.h"
 #include "validate/unknown_kind.h"
 #include "value/edit.h"
@@ -24,8 +25,9 @@ void add_open_kind(const Object& object, KnownKinds& known) {
                          .add("versions", Value::of_list(arena, {&entry, 1}))
                          .build(arena);
   known.schemas.add_crd(MapBuilder().add("spec", spec).build(arena));
+  const Resource* other = known.resources.find_preferred(object.group(), object.kind);
   known.resources.add({std::string(object.group()), std::string(version), std::string(object.kind),
-                       to_lower(object.kind) + "s", true});
+                       to_lower(object.kind) + "s", other == nullptr || other->is_namespaced});
 }
 
 // Kinds have moved from one built-in group to another, and are the same objects there.
@@ -171,11 +173,7 @@ class RevisionPlan {
   }
 
   void add_removals(PlannedObjects& objects) const {
-    // An object of the input that has no address has not left it.
-    std::set<std::pair<std::string_view, std::string_view>> unplaced;
-    for (const Target& target : session_.targets) {
-      if (!target.manifest.exists()) unplaced.emplace(target.object->kind, target.name);
-    }
+    const Unplaced unplaced = unplaced_objects(session_);
     Targets gone;
     std::vector<ObjectSummary> summaries;
     for (const Target& target : earlier_targets_) {
@@ -186,6 +184,7 @@ class RevisionPlan {
       gone.push_back(&target);
       if (has_set()) summaries.push_back(summary_of(target));
     }
+    if (!gone.empty()) warn_of_unread_folders(session_);
     const std::vector<Ruling> rulings =
         summaries.empty() ? std::vector<Ruling>(gone.size())
                           : guard_deletes(summaries, inventory(), release_guard_rules(options_));

@@ -10,7 +10,10 @@ Result<PlanSettings> review_settings(Session& session, const ReviewOptions& opti
   const Result<IgnoredRules> ignored = IgnoredRules::parse(options.checks.ignore_rules);
   if (!ignored) return pass_on(ignored);
   session.outcomes.ignore(*ignored);
-  return PlanSettings{.manager = kClientSideManager, .may_replace = options.force, .ignored = *ignored};
+  return PlanSettings{.manager = kClientSideManager,
+                      .may_replace = options.force,
+                      .ignored = *ignored,
+                      .set_id = options.set_name};
 }
 
 GuardRules release_guard_rules(const ReviewOptions& options) {
@@ -27,6 +30,15 @@ review::PlannedObject planned_removal(const Target& target, Value existing, cons
   if (!ruling.lost_data.empty() && !planned.has(data_loss))
     planned.effects.insert(planned.effects.begin(), {data_loss, ruling.lost_data});
   return planned;
+}
+
+Unplaced unplaced_objects(const Session& session) {
+  Unplaced unplaced;
+  for (const Target& target : session.targets) {
+    if (target.object != nullptr && !target.manifest.exists())
+      unplaced.emplace(target.object->kind, target.name);
+  }
+  return unplaced;
 }
 
 Result<> check_is_whole(const Manifests& manifests) {

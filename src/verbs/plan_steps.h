@@ -24,6 +24,10 @@ GuardRules release_guard_rules(const ReviewOptions& options);
 /// For an object that has left the input. `existing` is as much of it as is known.
 review::PlannedObject planned_removal(const Target& target, Value existing, const Ruling& ruling);
 
+/// The kinds and names of the input's objects that have no address. They have not left it.
+using Unplaced = std::set<std::pair<std::string_view, std::string_view>>;
+Unplaced unplaced_objects(const Session& session);
+
 /// Fails if what is missing from these manifests may only have been left unread.
 Result<> check_is_whole(const Manifests& manifests);
 

@@ -1,7 +1,6 @@
 #include "verbs/revisions.h"
 
 #include <filesystem>
-#include <map>
 
 #include "base/text.h"
 #include "cluster/download.h"
@@ -88,60 +87,6 @@ Result<> read_pair(const ReviewOptions& options, const std::stop_token& stop, Re
   return {};
 }
 
-// By the folder of each set within the repository.
-Result<std::map<std::string, Manifests>> read_sets(const std::string& folder, const Input& input,
-                                                   Revisions& revisions) {
-  std::map<std::string, Manifests> sets;
-  if (!path_exists(folder) && revisions.memory.empty() && revisions.checkout) return sets;
-  const Result<Selector> selector = Selector::parse(input.selector);
-  if (!selector) return pass_on(selector);
-  Result<repo::Repository> read =
-      repo::read_repository(folder, input, [](const std::string&) { return false; });
-  if (!read) return pass_on(read);
-  for (const repo::ManifestSet& set : revisions.memory.emplace_back(std::move(*read)).sets) {
-    std::error_code ignored;
-    Manifests& manifests = sets[std::filesystem::relative(set.folder, folder, ignored)];
-    for (Batch::Remark remark : set.batch.remarks) {
-      remark.objects_before = 0;
-      manifests.remarks.push_back(std::move(remark));
-    }
-    for (const Object& object : set.batch.objects) {
-      if (object.is_crd()) revisions.crds.push_back(object.root);
-      if (set.kind != repo::ManifestSet::Kind::unbuilt &&
-          selector->matches(object.root["metadata"]["labels"]))
-        manifests.objects.push_back(object);
-    }
-  }
-  return sets;
-}
-
-bool are_alike(const Manifests& one, const Manifests& other) {
-  const auto message_of = [](const Batch::Remark& remark) {
-    return std::pair(remark.finding.rule, remark.finding.location.line);
-  };
-  return std::ranges::equal(one.objects, other.objects, {}, &Object::root, &Object::root) &&
-         std::ranges::equal(one.remarks, other.remarks, {}, message_of, message_of);
-}
-
-Result<> read_repositories(const ReviewOptions& options, Revisions& revisions) {
-  const ValidateOptions& checks = options.checks;
-  if (!checks.input.paths.empty() || !checks.input.kustomization.empty())
-    return fail("--repo cannot be used with -f or -k; keep one");
-  const Result<std::string> before =
-      revisions.checkout ? revisions.checkout->place_of(checks.repository) : options.from;
-  if (!before) return pass_on(before);
-  auto earlier = read_sets(*before, checks.input, revisions);
-  if (!earlier) return fail("the earlier revision: {}", earlier.error().message);
-  auto now = read_sets(checks.repository, checks.input, revisions);
-  if (!now) return pass_on(now);
-  for (const auto& entry : *earlier) now->try_emplace(entry.first);
-  for (auto& [folder, manifests] : *now) {
-    Manifests& old = (*earlier)[folder];
-    if (!are_alike(old, manifests)) revisions.pairs.push_back({folder, std::move(old), std::move(manifests)});
-  }
-  return {};
-}
-
 }  // namespace
 
 Result<Revisions> read_revisions(const ReviewOptions& options, const std::stop_token& stop) {
@@ -156,11 +101,12 @@ Result<Revisions> read_revisions(const ReviewOptions& options, const std::stop_t
     if (!checkout) return pass_on(checkout);
     revisions.checkout.emplace(std::move(*checkout));
   }
-  const Result<> read =
-      checks.repository.empty() ? read_pair(options, stop, revisions) : read_repositories(options, revisions);
+  const Result<> read = checks.repository.empty() ? read_pair(options, stop, revisions)
+                                                  : read_repository_revisions(options, revisions);
   if (!read) return pass_on(read);
-  for (Revisions::Pair& pair : revisions.pairs)
-    pair.failure = fault_of_earlier(pair.earlier, revisions.checkout);
+  for (Revisions::Pair& pair : revisions.pairs) {
+    if (pair.failure.empty()) pair.failure = fault_of_earlier(pair.earlier, revisions.checkout);
+  }
   return revisions;
 }
 

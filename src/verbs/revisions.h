@@ -23,11 +23,15 @@ struct Revisions {
 
   /// In a repository, one for each overlay or folder that differs.
   std::vector<Pair> pairs;
-  std::vector<Value> crds;  ///< Those of a whole repository, the earlier ones first.
+  std::vector<Value> crds;        ///< Those of a whole repository, the earlier ones first.
+  std::vector<Finding> findings;  ///< About what a repository has that is not compared.
   std::optional<GitCheckout> checkout;
   std::deque<repo::Repository> memory;
 };
 
 Result<Revisions> read_revisions(const ReviewOptions& options, const std::stop_token& stop);
+
+/// Its part for `--repo`. `revisions` has its checkout, if there is one.
+Result<> read_repository_revisions(const ReviewOptions& options, Revisions& revisions);
 
 }  // namespace kfast

@@ -399,4 +399,46 @@ def test_with_a_name_it_shows_what_would_be_pruned_and_spared(work):
     }
     assert plan(work, members[0], flags=[*flags, "--allow-data-loss"])["data"]["effects"] == ["data-loss"]
     plan(work, *members[:2], flags=flags, status=0)
+    assert (
+        plan(work, members[0], {**members[1], "apiVersion": "v2"}, flags=flags, status=2)["gone"]["action"]
+        == "refused"
+    )
     assert work.names("configmaps") == ["gone", "stays"]
+
+
+def test_repo_never_says_no_changes_of_what_it_could_not_compare(work, git):
+    def planned(status, repo="."):
+        return work.kfast("plan", "--from-git=HEAD", "--repo", repo, status=status)
+
+    work.write("charted/kustomization.yaml", {"resources": ["map.yaml"], "helmCharts": [{"name": "a"}]})
+    work.write("charted/map.yaml", config_map("a"))
+    for name in ("prod", "stage"):
+        work.write(f"twice/{name}.yaml", WEB)
+    git("add", "base", "charted", "twice")
+    git("commit", "-m", "second")
+    assert "not compared" in planned(0).stderr
+    work.write("twice/prod.yaml", edited(WEB, replicas=0))
+    assert "downtime" in planned(1, "twice").stdout
+    work.write("charted/map.yaml", config_map("a", key="other"))
+    assert "incomplete" in planned(2, "charted").stdout
+    work.write(
+        "other/map.yaml",
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: other}\ndata:\n  k: {{ .Values.k }}\n",
+    )
+    assert "delete" not in planned(2, "other").stdout
+
+
+def test_offline_allows_for_what_the_server_has_filled_in(work):
+    old_role = manifest("rbac.authorization.k8s.io/v1beta1", "ClusterRole", "role")
+    old, new = (
+        [old_role, service("a")],
+        [{**old_role, "apiVersion": RBAC}, edited(service("a"), ipFamilyPolicy="SingleStack")],
+    )
+    assert actions(compare(work, old, new)) == {"role": "update", "a": "unchanged"}
+    assert actions(compare(work, [service("a")], [edited(service("a"), clusterIP="None")], status=2)) == {
+        "a": "refused"
+    }
+    found = compare(
+        work, [edited(WEB, replicas=None), autoscaler("a")], [edited(WEB, replicas=1), autoscaler("a")]
+    )
+    assert found["a"]["effects"] == ["replicas"]

@@ -134,7 +134,7 @@ def test_build_is_handed_over_with_a_note(work):
 
 def test_file_outside_the_kustomization_needs_the_flag(work):
     write(work, {"r/a.yaml": manifest("ConfigMap"), "r/app/kustomization.yaml": {"resources": ["../a.yaml"]}})
-    assert work.kfast("validate", "-k", "r/app", status=1).stdout.startswith("r/app/kustomization.yaml:2:")
+    assert work.kfast("validate", "-k", "r/app", status=2).stdout.startswith("r/app/kustomization.yaml:2:")
     work.kfast("apply", "-k", "r/app", "--load-restrictor", "LoadRestrictionsNone")
     assert errors(check(work)) == [("app/kustomization.yaml", "kustomization")]
     assert errors(check(work, {}, "--load-restrictor", "LoadRestrictionsNone")) == []
