@@ -40,10 +40,10 @@ bool reads_kind(const cel::Read& read, const Value& seen) {
 }  // namespace
 
 Field last_read_field(const Field& object, const Value& seen, std::span<const cel::Read> reads) {
-  reads = reads.last(std::min(reads.size(), kMostReadsTried));
-  for (auto read = reads.rbegin(); read != reads.rend(); ++read) {
-    if (reads_kind(*read, seen)) continue;
-    if (const std::optional<Field> field = field_of_read(object, seen, *read)) return *field;
+  for (std::size_t tried = 0; tried < std::min(reads.size(), kMostReadsTried); ++tried) {
+    const cel::Read& read = reads[reads.size() - 1 - tried];
+    if (reads_kind(read, seen)) continue;
+    if (const std::optional<Field> field = field_of_read(object, seen, read)) return *field;
   }
   return object;
 }

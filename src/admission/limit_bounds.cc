@@ -7,7 +7,10 @@ namespace {
 
 // In floating point and thousandths, as on the server: its rounding decides a ratio at the very bound.
 bool exceeds_ratio(Quantity request, Quantity limit, Quantity allowed) {
-  const auto millis = [](Quantity amount) { return static_cast<double>(amount.nanos() / 1'000'000); };
+  const auto millis = [](Quantity amount) {
+    const auto whole = amount.nanos() / 1'000'000;
+    return static_cast<double>(whole);
+  };
   return millis(limit) / millis(request) * 1000 > millis(allowed);
 }
 

@@ -66,7 +66,11 @@ bool is_lower_case_word(std::string_view text) {
 }
 
 bool is_qualified_name(std::string_view text) {
-  if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
+  // Most keys with a prefix have that of the recommended labels, which is known to be valid.
+  constexpr std::string_view kCommonPrefix = "app.kubernetes.io/";
+  if (text.starts_with(kCommonPrefix)) {
+    text.remove_prefix(kCommonPrefix.size());
+  } else if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
     if (!is_dns_subdomain(text.substr(0, slash))) return false;
     text.remove_prefix(slash + 1);
   }

@@ -99,7 +99,7 @@ std::string to_string(const Type& type);
 bool is_reserved_word(std::string_view word);
 
 /// How a rule spells a property: `max-age` is `max__dash__age`. Some names cannot be spelt.
-std::optional<std::string> escape_property(std::string_view wanted);
+std::optional<std::string> escape_property(std::string_view name);
 std::string unescape_property(std::string_view spelling);
 
 }  // namespace kfast::cel

@@ -49,7 +49,7 @@ Result<> write_files(std::span<const Value> objects, const std::string& folder) 
     std::erase(parts, "");
     const std::string name = to_lower(join(parts, "_")) + ".yaml";
     if (contains(name, "/")) return fail("cannot name a file {}, which has a slash in it", in_quotes(name));
-    if (const Result<> written = write_file(fmt::format("{}/{}", folder, name), to_yaml(object)); !written)
+    if (Result<> written = write_file(fmt::format("{}/{}", folder, name), to_yaml(object)); !written)
       return written;
   }
   return {};

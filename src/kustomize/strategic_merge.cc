@@ -223,6 +223,8 @@ class Merger {
     std::vector<Value> own_patches(patch.items().begin(), patch.items().end());
     std::vector<Value>& patches = old.is_shared_with(patch) ? olds : own_patches;
     std::vector<KeyPair> pairs;
+    pairs.reserve(patches.size() + olds.size());
+    pairs.reserve(patches.size() + olds.size());
     for (const Value item : patches) pairs.push_back(pair_of(item));
     for (const Value item : olds) pairs.push_back(pair_of(item));
     std::vector<Value> items;

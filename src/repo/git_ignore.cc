@@ -65,13 +65,14 @@ void GitIgnore::push(std::string_view folder, std::string_view text) {
 
 bool GitIgnore::ignores(std::string_view path, bool is_folder) const {
   const std::vector<std::string> segments = segments_of(path);
-  for (auto file = files_.rbegin(); file != files_.rend(); ++file) {
-    const auto below = std::span(segments).subspan(file->depth);
-    for (auto pattern = file->patterns.rbegin(); pattern != file->patterns.rend(); ++pattern) {
-      if (pattern->is_for_folders && !is_folder) continue;
-      if (segments_match(pattern->segments, pattern->is_anchored ? below : below.last(1)))
-        return !pattern->is_negated;
-    }
+  for (std::size_t left = files_.size(); left > 0; --left) {
+    const auto& file = files_[left - 1];
+    const auto below = std::span(segments).subspan(file.depth);
+    const auto last = std::find_if(file.patterns.rbegin(), file.patterns.rend(), [&](const auto& pattern) {
+      return (is_folder || !pattern.is_for_folders) &&
+             segments_match(pattern.segments, pattern.is_anchored ? below : below.last(1));
+    });
+    if (last != file.patterns.rend()) return !last->is_negated;
   }
   return false;
 }

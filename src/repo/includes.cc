@@ -55,8 +55,9 @@ std::vector<std::string> Includes::top_folders() const {
   }
   reached.clear();
   std::vector<std::string> tops;
-  for (auto start = starts.rbegin(); start != starts.rend(); ++start) {
-    if (reach(*start, reached)) tops.push_back(*start);
+  std::ranges::reverse(starts);
+  for (const std::string& start : starts) {
+    if (reach(start, reached)) tops.push_back(start);
   }
   std::ranges::reverse(tops);
   return tops;

@@ -79,6 +79,8 @@ class KeyedItems {
 
 class Comparison {
  public:
+  explicit Comparison(std::size_t most = SIZE_MAX) : most_(most) {}
+
   std::vector<FieldChange> run(const Versions& root, const Schema* schema) && {
     compare(root, {.schema = schema});
     return std::move(changes_);
@@ -87,6 +89,7 @@ class Comparison {
  private:
   void compare(const Versions& place, const Property& property) {
     const Schema* schema = property.schema;
+    if (changes_.size() >= most_) return;
     if (place.before.is_shared_with(place.after) || is_same_scalar(place.before, place.after, schema)) return;
     if ((place.before.is_map() && place.after.is_map()) || is_open_map(place, schema))
       return compare_maps(place, schema);
@@ -163,6 +166,7 @@ class Comparison {
            });
   }
 
+  std::size_t most_;  // It stops looking once it has so many changes.
   std::string path_;
   std::vector<FieldChange> changes_;
 };
@@ -174,7 +178,7 @@ std::vector<FieldChange> field_changes(Value before, Value after, Value last_app
 }
 
 bool differs(Value before, Value after, const Schema* schema) {
-  return !field_changes(before, after, {}, schema).empty();
+  return !Comparison(1).run({before, after}, schema).empty();
 }
 
 }  // namespace kfast::review

@@ -96,8 +96,10 @@ class ObjectReviewer {
     }
     // No update changes a Namespace's finalizers.
     if (target_.is("", "Namespace")) after_ = with(arena_, after_, "spec", before_["spec"]);
-    const Result<JsonDocument> written =
-        JsonDocument::parse(std::string(annotation(input_.live, kLastApplied).text()));
+    // An earlier manifest has no uid, and nothing can have drifted in it.
+    const Value last_applied =
+        input_.live["metadata"]["uid"].exists() ? annotation(input_.live, kLastApplied) : Value();
+    const Result<JsonDocument> written = JsonDocument::parse(std::string(last_applied.text()));
     review_.planned.changes = shown_changes(written ? normalised(written->root()) : Value());
     note_changed_keys();
   }

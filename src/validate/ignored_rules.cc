@@ -9,8 +9,9 @@ namespace kfast {
 namespace {
 
 std::vector<std::string_view> annotated_ids(const Object& object) {
-  std::vector<std::string_view> ids =
-      split(object.root["metadata"]["annotations"][kIgnoreRulesAnnotation].text(), ',');
+  const Value list = object.root["metadata"]["annotations"][kIgnoreRulesAnnotation];
+  if (!list.exists()) return {};
+  std::vector<std::string_view> ids = split(list.text(), ',');
   for (std::string_view& id : ids) id = trim(id);
   std::erase(ids, "");
   return ids;

@@ -17,7 +17,9 @@ class YamlIndex {
 
   /// What may end a plain scalar: a newline, `:` before a blank, or `#` after a space.
   /// The three searches find a newline just past the text at the latest.
-  [[nodiscard]] std::size_t next_stop(std::size_t from) const { return next(&Block::stops, from); }
+  [[nodiscard, gnu::always_inline]] std::size_t next_stop(std::size_t from) const {
+    return next(&Block::stops, from);
+  }
   [[nodiscard]] std::size_t next_newline(std::size_t from) const { return next(&Block::newlines, from); }
   [[nodiscard]] std::size_t next_non_space(std::size_t from) const { return next(&Block::non_spaces, from); }
 

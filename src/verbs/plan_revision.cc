@@ -57,13 +57,7 @@ class RevisionPlan {
       existing[target->index] = {found->second.target->manifest, found->second.target->resource};
       found->second.successor = target;
     }
-    // What was read from a cluster knows more, such as how full a quota is.
-    for (const Target& target : given_targets_) admission.assume(target.manifest);
-    for (const auto& [address, earlier] : before_) {
-      if (admission::role_of({earlier.target->resource->group, earlier.target->resource->kind},
-                             earlier.target->manifest) != admission::Role::none)
-        admission.assume(earlier.target->manifest);
-    }
+    assume_settings(admission);
     session_.run(admission.prepare());
 
     TargetReviews reviews(session_, graph, settings_, !options_.checks.repository.empty());
@@ -85,6 +79,24 @@ class RevisionPlan {
   };
 
   [[nodiscard]] bool has_set() const { return !options_.set_name.empty(); }
+
+  void assume_settings(ClusterAdmission& admission) const {
+    using enum admission::Role;
+    const auto role_of = [](const Target& target) {
+      return admission::role_of({target.resource->group, target.resource->kind}, target.manifest);
+    };
+    // What was read from a cluster knows more, such as how full a quota is.
+    for (const Target& target : given_targets_) admission.assume(target.manifest);
+    const bool has_rules =
+        std::ranges::count(given_targets_, rule, role_of) > 0 ||
+        std::ranges::any_of(before_, [&](const auto& one) { return role_of(*one.second.target) == rule; });
+    for (const auto& [address, earlier] : before_) {
+      const admission::Role role = role_of(*earlier.target);
+      // Pods read the new keys. Only a policy may still read the old values, as its parameters.
+      const bool is_outdated = role == keyed && earlier.successor != nullptr && !has_rules;
+      if (role != none && !is_outdated) admission.assume(earlier.target->manifest);
+    }
+  }
 
   void resolve_both() {
     KnownKinds& known = session_.known;

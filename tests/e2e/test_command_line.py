@@ -228,5 +228,5 @@ def test_out_of_memory_is_an_error_line_and_a_report(work, command, status):
 def test_json_findings_keep_every_field_of_their_first_format(work):
     released = json.loads((Path(__file__).parents[2] / "testdata/formats/validate-1.json").read_text())
     work.write("in.yaml", manifest("v1", "ConfigMap", "a", dtaa={}))
-    released["findings"][0]["namespace"] = ""
+    released["findings"][0] |= {"namespace": "", "rule": "unknown-field"}
     assert json.loads(work.kfast("validate", "-o=json", "in.yaml", status=1).stdout) == released

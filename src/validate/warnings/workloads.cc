@@ -30,6 +30,14 @@ void check_template(const Field& pod_template, const Subject& owner) {
   check_pod_parts({owner, pod_template["metadata"], pod_template["spec"], false});
 }
 
+// Few templates have a warning, and looking for one costs less than comparing two versions.
+bool may_warn(const Field& pod_template, const Subject& owner) {
+  if (!owner.old.exists()) return true;
+  Problems found(pod_template.value());
+  check_template(found.root(), owner);
+  return !found.all().empty();
+}
+
 void check_name_is_label(const Subject& subject) {
   if (subject.old.exists()) return;
   const Field metadata = subject.object["metadata"];
@@ -86,6 +94,7 @@ void check_replica_set(const Subject& set) {
 
 void check_deployment(const Subject& deployment) {
   check_name_is_label(deployment);
+  if (!may_warn(deployment.object["spec"]["template"], deployment)) return;
   // Its annotations are copied to its ReplicaSets, so they too make a generation.
   if (is_new_or_changed(deployment, "spec") ||
       !is_equivalent(deployment.object["metadata"]["annotations"].value(),
@@ -105,7 +114,8 @@ void check_stateful_set(const Subject& set) {
   // That leaves room for any ordinal in a host name as well.
   check_name_leaves_room(set, kHashEnding, kLongestLabel, "their label controller-revision-hash");
   const Field spec = set.object["spec"];
-  if (is_new_or_changed_beside_claims(set)) check_template(spec["template"], set);
+  if (may_warn(spec["template"], set) && is_new_or_changed_beside_claims(set))
+    check_template(spec["template"], set);
   for (const Field claim : spec["volumeClaimTemplates"].items()) check_claim_spec(claim["spec"]);
   if (spec["revisionHistoryLimit"].integer() < 0 && sends(set, Since::negative_history_limit))
     warn(spec["revisionHistoryLimit"], Rule::doubtful_value, "is negative, so no revision is ever removed");
