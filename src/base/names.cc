@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/pieces.h"
 #include "base/text.h"
 
 namespace kfast {
@@ -101,6 +102,19 @@ bool is_domain_and_path(std::string_view text) {
   const auto [domain, path] = cut(text, '/');
   const auto fits = [](char c) { return is_alphanumeric(c) || contains("/-._~%!$&'()*+,;=:", {&c, 1}); };
   return is_dns_subdomain(domain) && !path.empty() && std::ranges::all_of(path, fits);
+}
+
+bool is_signer_name(std::string_view text) {
+  constexpr std::size_t kLongestDomain = 253;
+  constexpr std::size_t kLongestSigner = 571;
+  const auto [domain, path] = cut(text, '/');
+  for (const std::string_view label : Pieces(domain, '.')) {
+    if (!is_dns_label(label)) return false;
+  }
+  for (const std::string_view word : Pieces(path, '.')) {
+    if (!is_dns_subdomain(word)) return false;
+  }
+  return contains(domain, ".") && domain.size() <= kLongestDomain && text.size() <= kLongestSigner;
 }
 
 bool holds_in_lower_case(NameShape holds, std::string_view text) {

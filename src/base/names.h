@@ -35,6 +35,7 @@ bool is_driver_name(std::string_view text);
 bool is_kind_name(std::string_view text);
 /// A DNS subdomain, a slash and a path, as controllers are named: `example.com/ingress`.
 bool is_domain_and_path(std::string_view text);
+bool is_signer_name(std::string_view text);
 
 using NameShape = bool (*)(std::string_view);
 

@@ -1,5 +1,6 @@
 #include "base/quantity.h"
 
+#include <array>
 #include <limits>
 
 #include "base/scan.h"
@@ -11,6 +12,12 @@ namespace {
 using Nanos = Quantity::Nanos;
 constexpr std::int64_t kQuintillion = 1'000'000'000'000'000'000;
 constexpr Nanos kLargestNanos = Nanos{kQuintillion} * kQuintillion;
+
+constexpr std::array<std::int64_t, 19> kPowersOfTen = [] {
+  std::array<std::int64_t, 19> powers{1};
+  for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
+  return powers;
+}();
 
 struct Scale {
   Quantity::Notation notation;
@@ -39,6 +46,13 @@ std::optional<Scale> scale_of(std::string_view suffix) {
 // whole.fraction times the scale, in billionths, rounded up.
 Nanos scaled_nanos(std::string_view whole, std::string_view fraction, const Scale& scale) {
   const auto size = static_cast<std::int64_t>(whole.size() + fraction.size());
+  // Nearly all amounts are short whole numbers, for which 64 bits do until the last step.
+  if (fraction.empty() && size <= 9 && scale.power_of_ten >= -9 && scale.power_of_ten <= 9) {
+    std::int64_t number = 0;
+    for (const char c : whole) number = number * 10 + (c - '0');
+    return std::min((Nanos{number} * kPowersOfTen[scale.power_of_ten + 9]) << scale.power_of_two,
+                    kLargestNanos);
+  }
   const auto digit = [&](std::int64_t index) {
     if (index < 0 || index >= size) return 0;
     const auto at = static_cast<std::size_t>(index);

@@ -15,11 +15,11 @@ class PlanCommand : public ClusterCommand {
   Usage usage() override {
     ReviewOptions& to = options_;
     return {.name = "plan",
-            .summary = "Say what an apply would change, and what that would do; exit 1 if there is anything",
+            .summary = "Say what an apply would change and what that would do; exit 1 on any change",
             .examples =
                 "kfast plan -R -f manifests/\n"
                 "kfast plan shop -n shop -k overlays/production\n"
-                "kfast plan --from-git origin/main --repo . -o markdown --fail-on data-loss,downtime",
+                "kfast plan --from-git origin/main --repo . -o markdown --fail-on data-loss",
             .flags = joined(
                 {input_flags(to.checks.input),
                  {

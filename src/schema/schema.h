@@ -31,7 +31,7 @@ class Properties {
   Properties() = default;
   explicit Properties(std::vector<Property> properties);
 
-  [[nodiscard]] const Property* find(std::string_view name) const {
+  [[nodiscard, gnu::always_inline]] const Property* find(std::string_view name) const {
     if (slots_.empty()) return nullptr;
     for (std::size_t slot = first_slot(name);; ++slot) {
       const Property* property = slots_[slot & (slots_.size() - 1)];

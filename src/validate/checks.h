@@ -29,6 +29,7 @@ constexpr TextRule kQualifiedName{
 constexpr TextRule kLabelValue{is_label_value, "at most 63 letters, digits and inner '-', '_' or '.'"};
 constexpr TextRule kDataKey{is_data_key,
                             "at most 253 letters, digits, '-', '_' or '.', and not '.' or start with '..'"};
+constexpr TextRule kSignerName{is_signer_name, "a domain and a name, such as example.com/signer"};
 constexpr TextRule kDriverName{is_driver_name, "at most 63 letters, digits, and inner dashes and dots"};
 constexpr TextRule kKindName{is_kind_name,
                              "at most 63 letters, digits and inner dashes, with a letter first"};

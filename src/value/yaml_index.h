@@ -20,8 +20,12 @@ class YamlIndex {
   [[nodiscard, gnu::always_inline]] std::size_t next_stop(std::size_t from) const {
     return next(&Block::stops, from);
   }
-  [[nodiscard]] std::size_t next_newline(std::size_t from) const { return next(&Block::newlines, from); }
-  [[nodiscard]] std::size_t next_non_space(std::size_t from) const { return next(&Block::non_spaces, from); }
+  [[nodiscard, gnu::always_inline]] std::size_t next_newline(std::size_t from) const {
+    return next(&Block::newlines, from);
+  }
+  [[nodiscard, gnu::always_inline]] std::size_t next_non_space(std::size_t from) const {
+    return next(&Block::non_spaces, from);
+  }
 
   /// The first byte before `end` that is neither printable ASCII nor a newline, or else `end`.
   [[nodiscard]] std::size_t next_unusual(std::size_t from, std::size_t end) const;

@@ -8,12 +8,24 @@ from collections import defaultdict
 
 from server import Outcome, Verdict
 
+# Each goes in a run of its own, since kfast applies them to the rest of an input.
+ACTING_ON_OTHERS = {
+    "CustomResourceDefinition",
+    "LimitRange",
+    "MutatingAdmissionPolicyBinding",
+    "Namespace",
+    "PriorityClass",
+    "ResourceQuota",
+    "RuntimeClass",
+    "ValidatingAdmissionPolicyBinding",
+}
+
 
 def judge_offline(kfast, version, bodies, crds=None, flags=()):
-    """One verdict for each object. CRDs go in a run of their own, lest a damaged one judge the others."""
+    """One verdict for each object, by itself, as the server's dry run gives it."""
     runs, verdicts = defaultdict(dict), {}
     for index, body in enumerate(bodies):
-        runs[body["kind"] == "CustomResourceDefinition"][index] = body
+        runs[body["kind"] if body["kind"] in ACTING_ON_OTHERS else ""][index] = body
     for run in runs.values():
         verdicts.update(zip(run, _validate(kfast, version, list(run.values()), crds, flags), strict=True))
     return [verdicts[index] for index in range(len(bodies))]

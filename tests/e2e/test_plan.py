@@ -420,7 +420,7 @@ def test_repo_never_says_no_changes_of_what_it_could_not_compare(work, git):
     work.write("twice/prod.yaml", edited(WEB, replicas=0))
     assert "downtime" in planned(1, "twice").stdout
     work.write("charted/map.yaml", config_map("a", key="other"))
-    assert "incomplete" in planned(2, "charted").stdout
+    assert "`helmCharts` is not built into kfast" in planned(2, "charted").stderr
     work.write(
         "other/map.yaml",
         "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: other}\ndata:\n  k: {{ .Values.k }}\n",

@@ -45,7 +45,7 @@ def test_a_part_of_a_copied_secret_stays_hidden_and_other_objects_stay_plain(wor
     [
         ({"namspace": "shop"}, "did you mean namespace"),
         (
-            {"patches": [{"target": {"kind": "Component"}, "patch": "[{op: add, path: /a, value: 1}]"}]},
+            {"patches": [{"target": {"kind": "Component"}, "patch": "- {op: add, path: /a, value: 1}"}]},
             "-1 must",
         ),
     ],

@@ -1,25 +1,11 @@
 #include <algorithm>
 
-#include "base/pieces.h"
 #include "base/text.h"
 #include "validate/cluster/kinds.h"
 #include "validate/comparisons.h"
 
 namespace kfast::rules::cluster {
 namespace {
-
-bool is_signer_name(std::string_view text) {
-  const auto [domain, path] = cut(text, '/');
-  for (const std::string_view label : Pieces(domain, '.')) {
-    if (!is_dns_label(label)) return false;
-  }
-  for (const std::string_view part : Pieces(path, '.')) {
-    if (!is_dns_subdomain(part)) return false;
-  }
-  return domain.size() <= 253 && contains(domain, ".") && !path.empty();
-}
-
-constexpr TextRule kSignerName{is_signer_name, "a domain and a name, such as example.com/signer"};
 
 void check_bundle_name(const Field& name, std::string_view signer) {
   std::string prefix = signer.empty() ? "" : std::string(signer) + ":";

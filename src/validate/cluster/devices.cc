@@ -99,8 +99,11 @@ void check_device_claim(const Field& devices, const Subject& claim) {
   }
   check_most_items(devices["constraints"], kMostDeviceEntries);
   for (const Field constraint : devices["constraints"].items()) {
-    const bool wants_distinct = is_kept(constraint["distinctAttribute"], claim, "DRAConsumableCapacity") &&
-                                !constraint["matchAttribute"].is_set();
+    // A 1.34 server keeps this field even without its gate.
+    const Field distinct = constraint["distinctAttribute"];
+    const bool is_there =
+        claim.minor == 34 ? distinct.is_set() : is_kept(distinct, claim, "DRAConsumableCapacity");
+    const bool wants_distinct = is_there && !constraint["matchAttribute"].is_set();
     require_text(constraint[wants_distinct ? "distinctAttribute" : "matchAttribute"], kAttributeName);
     check_request_references(constraint["requests"], requests.value());
   }

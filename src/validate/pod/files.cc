@@ -1,7 +1,6 @@
 // The volumes whose files the kubelet writes: configMap, secret, downwardAPI and projected.
 #include <limits>
 
-#include "base/pieces.h"
 #include "base/text.h"
 #include "manifest/metadata.h"
 #include "validate/comparisons.h"
@@ -39,21 +38,6 @@ void check_file(const Field& file, const Pod& pod) {
   check_file_owner(file["user"], pod);
 }
 
-bool is_signer(std::string_view text) {
-  constexpr std::size_t kLongestDomain = 253;
-  constexpr std::size_t kLongestSigner = 571;
-  const auto [domain, path] = cut(text, '/');
-  for (const std::string_view label : Pieces(domain, '.')) {
-    if (!is_dns_label(label)) return false;
-  }
-  for (const std::string_view word : Pieces(path, '.')) {
-    if (!is_dns_subdomain(word)) return false;
-  }
-  return contains(domain, ".") && domain.size() <= kLongestDomain && text.size() <= kLongestSigner;
-}
-
-constexpr TextRule kSigner{is_signer, "a domain and a name, such as example.com/signer"};
-
 // What stands before the last colon names the signer, and is not judged.
 bool is_bundle_name(std::string_view text) {
   const std::size_t colon = text.rfind(':');
@@ -65,7 +49,7 @@ void check_trust_bundle(const Field& bundle, const Pod& pod) {
   check_file(bundle, pod);
   if (!check_one_member(bundle, {"name", "signerName"})) return;
   check_text_if_set(bundle["name"], {is_bundle_name, "the name of a ClusterTrustBundle"});
-  check_text_if_set(bundle["signerName"], kSigner);
+  check_text_if_set(bundle["signerName"], kSignerName);
   if (bundle["name"].is_set()) forbid(bundle["labelSelector"], "together with name");
   check_label_selector(bundle["labelSelector"]);
 }
@@ -89,7 +73,7 @@ void check_certificate(const Field& certificate, const Pod& pod) {
   constexpr std::int64_t kHour = 3600;
   constexpr std::int64_t kDay = 24 * kHour;
   const Field key_type = certificate["keyType"];
-  require_text(certificate["signerName"], kSigner);
+  require_text(certificate["signerName"], kSignerName);
   if (require(key_type))
     check_one_of(key_type, {"RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519"});
   const std::string_view domain = cut(certificate["signerName"].text(), '/').first;
