@@ -13,6 +13,7 @@ ACTING_ON_OTHERS = {
     "CustomResourceDefinition",
     "LimitRange",
     "MutatingAdmissionPolicyBinding",
+    "MutatingWebhookConfiguration",
     "Namespace",
     "PriorityClass",
     "ResourceQuota",
