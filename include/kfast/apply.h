@@ -69,6 +69,9 @@ struct ApplyOptions {
   std::vector<std::string> feature_gates;
   std::vector<std::string> ignore_rules;
   bool will_run = false;
+
+  std::string applyset_namespace;
+  bool skip_unchanged = false;
 };
 
 /// What became of one object, or in a dry run what would.

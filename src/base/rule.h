@@ -70,6 +70,13 @@ enum class Rule : std::uint8_t {
   readiness,
   unfinished,
   forbidden_effect,
+  other_set,
+  missing_right,
+  invalid_order,
+  lock,
+  hook,
+  autoscaler,
+  rollback,
   // node-check.
   kubelet_config,
   node_swap,

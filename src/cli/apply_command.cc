@@ -35,6 +35,8 @@ class ApplyCommand : public ClusterCommand {
                  {"allow-data-loss", 0, &to.allow_data_loss, "",
                   "Let --force delete claims, volumes, and what has contents or is marked to keep"},
 
+                 {"skip-unchanged", 0, &to.skip_unchanged, "",
+                  "With --server-side, send nothing that is sure to change nothing"},
                  {"subresource", 0, &to.subresource, "NAME", "With --server-side, apply to status or scale"},
                  {"prune", 0, &to.prune, "", "Delete what has left the input; see -l, --all, --applyset"},
                  {"all", 0, &to.all, "", "Prune among all objects, whatever their labels"},
@@ -45,9 +47,6 @@ class ApplyCommand : public ClusterCommand {
                  {"wait", 0, &has_no_effect_, "",
                   "Taken for kubectl's sake; as there, --force always waits and --prune never"},
                  {"wait-ready", 0, &to.wait_ready, "", "Wait until the applied objects are ready"},
-                 {"ready-rules", 0, &to.ready_rules, "FILE", "Your own rules for --wait-ready, in CEL"},
-                 {"no-fail-fast", 0, &to.no_fail_fast, "",
-                  "Wait until the timeout even if a rollout looks doomed"},
                  {"timeout", 0, &timeout_, "TIME", "For each wait; for readiness and prune 5m by default"},
 
                  report_flag(),
@@ -57,6 +56,7 @@ class ApplyCommand : public ClusterCommand {
                   "set the annotation kubernetes.io/change-cause in the manifest"},
                  {"prune-whitelist", 0, Flag::Lacking(), "KIND", "use --prune-allowlist"},
              },
+             readiness_flags(to),
              merging_flags(to),
              printing_flags(style_),
              cluster_flags()})};

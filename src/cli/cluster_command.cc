@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "cli/interruption.h"
 #include "report/finding_text.h"
-#include "report/run_report.h"
 
 namespace kfast::cli {
 
@@ -96,11 +95,11 @@ Result<int> ClusterCommand::run(Console& console) {
   if (timeout) connection_.request_timeout = *timeout;
   const Caller caller{connection_, observer, interruption.token(), warnings_as_errors_, kuberc_};
   const Result<Ending> result =
-      timeout ? execute({console, status, caller, !report_.empty()}) : pass_on(timeout);
+      timeout ? execute({console, status, caller, !report_.empty(), report}) : pass_on(timeout);
   if (!result) observer.on_finding({.message = result.error().message, .rule = id_of(Rule::unfinished)});
   const Ending ending = result.value_or(Ending());
   console.out.flush();
-  status.summarise(dry_run() != DryRun::none, ending.summary.succeeded);
+  if (!ending.has_printed_summary) status.summarise(dry_run() != DryRun::none, ending.summary.succeeded);
   const Usage own = usage();
   Result<> written = report_.empty()
                          ? Result<>()
@@ -108,7 +107,8 @@ Result<int> ClusterCommand::run(Console& console) {
   if (written) written = write_stats(console, ending.summary);
   if (!written) return pass_on(written);
   if (ending.summary.succeeded) return ending.status_if_succeeded;
-  return interruption.signal() == 0 ? own.error_status : 128 + interruption.signal();
+  return interruption.signal() == 0 ? ending.status_if_failed.value_or(own.error_status)
+                                    : 128 + interruption.signal();
 }
 
 // It stands until the real one takes its place, so it tells of a run that could not end in order.

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "cli/shared_flags.h"
+#include "report/run_report.h"
 #include "report/status_line.h"
 #include "run/caller.h"
 
@@ -22,11 +23,14 @@ class ClusterCommand : public Command {
     Caller caller;
     /// Someone will look at whether each object changed.
     bool wants_exact_outcomes;
+    RunReport& report;
   };
 
   struct Ending {
     RunSummary summary;
     int status_if_succeeded = 0;
+    std::optional<int> status_if_failed;  ///< In place of the command's usual one.
+    bool has_printed_summary = false;
   };
 
   virtual Result<Ending> execute(const Run& run) = 0;

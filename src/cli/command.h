@@ -68,6 +68,7 @@ std::unique_ptr<Command> view_last_applied_command();
 std::unique_ptr<Command> set_last_applied_command();
 std::unique_ptr<Command> diff_command();
 std::unique_ptr<Command> plan_command();
+std::unique_ptr<Command> deploy_command();
 std::unique_ptr<Command> delete_command();
 std::unique_ptr<Command> validate_command();
 std::unique_ptr<Command> export_schemas_command();

@@ -18,13 +18,19 @@ class DeleteCommand : public ClusterCommand {
     constexpr std::string_view kOnlyFiles = "it deletes only what files name; use kubectl delete";
     return {
         .name = "delete",
-        .summary = "Delete the objects that files name, and wait until they are gone",
+        .summary = "Delete the objects that files name, or a whole set, and wait until they are gone",
         .examples =
             "kfast delete -R -f manifests/\n"
-            "kfast delete --ignore-not-found --timeout=2m -k overlays/preview",
+            "kfast delete --ignore-not-found --timeout=2m -k overlays/preview\n"
+            "kfast delete -n shop --applyset=shop",
         .flags = joined(
             {input_flags(to.input),
              {
+                 {"applyset", 0, &to.applyset, "NAME",
+                  "Delete this whole set; the input then only brings its hooks"},
+                 applyset_namespace_flag(to.applyset_namespace),
+                 {"allow-data-loss", 0, &to.allows_data_loss, "",
+                  "With --applyset, also delete claims, volumes, and what has contents"},
                  dry_run_flag(dry_run_),
                  {"ignore-not-found", 0, &ignores_missing_, "true|false",
                   "Do not count a missing object as a failure; on with -l", "true"},
@@ -33,7 +39,7 @@ class DeleteCommand : public ClusterCommand {
                  {"now", 0, &is_now_, "", "The same as --grace-period=1"},
                  {"force", 0, &is_forced_, "", "Remove objects without waiting for them to shut down"},
                  {"wait", 0, &to.waits, "", "Wait until they are gone; on by default"},
-                 {"timeout", 0, &timeout_, "TIME", "For the wait; none by default"},
+                 {"timeout", 0, &timeout_, "TIME", "For the wait; none by default, or 5m for a set"},
                  {"output", 'o', &style_.format, "name", "Print shorter lines"},
                  report_flag(),
                  {"all", 0, Flag::Lacking(), "", kOnlyFiles},
@@ -76,6 +82,8 @@ class DeleteCommand : public ClusterCommand {
     if (!timeout) return pass_on(timeout);
     if (!style_.format.empty() && style_.format != "name")
       return fail("delete has only one output format: -o name");
+    if (options_.applyset.empty() && (options_.allows_data_loss || !options_.applyset_namespace.empty()))
+      return fail("--allow-data-loss and --applyset-namespace need --applyset");
     if (is_now_ && grace_period != -1) return fail("--now cannot be used with --grace-period; keep one");
     if (is_now_ || (grace_period == 0 && !is_forced_)) grace_period = 1;
     if (is_forced_ && grace_period > 0)
@@ -97,13 +105,14 @@ class DeleteCommand : public ClusterCommand {
     style_.is_forced_deletion = is_forced_;
     printer_.emplace(*OutcomePrinter::create(style_));
 
+    if (!options_.applyset.empty()) return Ending{delete_set(run.caller, options_)};
     RunSummary summary = delete_objects(run.caller, options_);
     if (summary.succeeded && summary.counters["objects"] == 0) run.console.out.write("No resources found\n");
     return Ending{summary};
   }
 
   void print_outcome(Output& output, const Outcome& outcome) override {
-    if (outcome.action == Outcome::Action::deleted) printer_->print(output, outcome);
+    if (outcome.action != Outcome::Action::unchanged) printer_->print(output, outcome);
   }
 
   DeleteOptions options_;

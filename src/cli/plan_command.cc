@@ -1,5 +1,3 @@
-#include "base/rule.h"
-#include "base/text.h"
 #include "cli/cluster_command.h"
 #include "cli/shared_flags.h"
 #include "report/review_json.h"
@@ -14,32 +12,29 @@ class PlanCommand : public ClusterCommand {
  public:
   Usage usage() override {
     ReviewOptions& to = options_;
-    return {.name = "plan",
-            .summary = "Say what an apply would change and what that would do; exit 1 on any change",
-            .examples =
-                "kfast plan -R -f manifests/\n"
-                "kfast plan shop -n shop -k overlays/production\n"
-                "kfast plan --from-git origin/main --repo . -o markdown --fail-on data-loss",
-            .flags = joined(
-                {input_flags(to.checks.input),
-                 {
-                     {"from", 0, &to.from, "FILE",
-                      "Compare with this file, folder or kustomization, and use no cluster"},
-                     {"from-git", 0, &to.from_git, "REV", "The same with the input as it is in this commit"},
-                     {"repo", 0, &to.checks.repository, "DIR",
-                      "With either, plan each overlay of a repository that differs"},
-                     {"output", 'o', &format_, "text|markdown|json", "The format of the plan"},
-                     {"fail-on", 0, &fatal_effects_, "EFFECTS", "Exit with 2 for these effects, with commas",
-                      "", true},
-                     {"force", 0, &to.force, "", "Plan to replace an object that cannot be patched"},
-                     {"allow-data-loss", 0, &to.allow_data_loss, "",
-                      "Plan to delete claims, volumes, and what has contents"},
-                 },
-                 judging_flags(to.checks),
-                 cluster_flags()}),
-            .arguments = &names_,
-            .arguments_name = "[NAME]",
-            .error_status = 2};
+    return {
+        .name = "plan",
+        .summary = "Say what an apply or deploy would change and what that would do; exit 1 on any change",
+        .examples =
+            "kfast plan -R -f manifests/\n"
+            "kfast plan shop -n shop -k overlays/production\n"
+            "kfast plan --from-git origin/main --repo . -o markdown --fail-on data-loss",
+        .flags = joined(
+            {input_flags(to.checks.input),
+             {
+                 {"from", 0, &to.from, "FILE",
+                  "Compare with this file, folder or kustomization, and use no cluster"},
+                 {"from-git", 0, &to.from_git, "REV", "The same with the input as it is in this commit"},
+                 {"repo", 0, &to.checks.repository, "DIR",
+                  "With either, plan each overlay of a repository that differs"},
+                 {"output", 'o', &format_, "text|markdown|json", "The format of the plan"},
+             },
+             release_flags(to.deploy),
+             judging_flags(to.checks),
+             cluster_flags()}),
+        .arguments = &names_,
+        .arguments_name = "[NAME]",
+        .error_status = 2};
   }
 
  private:
@@ -48,14 +43,10 @@ class PlanCommand : public ClusterCommand {
   Result<Ending> execute(const Run& run) override {
     if (names_.size() > 1 || (names_.size() == 1 && names_[0].empty()))
       return fail("plan takes the name of one ApplySet at most; name files with -f");
-    if (!names_.empty()) options_.set_name = names_[0];
-    for (const std::string& word : fatal_effects_) {
-      if (std::ranges::count(review::kEffectWords, word) == 0)
-        return fail("--fail-on takes {}, not {}", join(review::kEffectWords, ", "), in_quotes(word));
-    }
+    if (!names_.empty()) options_.deploy.applyset = names_[0];
     review::Review review;
     Ending ending{review_input(run.caller, options_, review)};
-    if (std::optional<Finding> fatal = find_fatal_effects(review)) {
+    if (std::optional<Finding> fatal = find_forbidden_effects(review, options_.deploy.fail_on)) {
       run.caller.observer.on_finding(*fatal);
       review.findings.push_back(std::move(*fatal));
       ending.summary.succeeded = false;
@@ -65,21 +56,6 @@ class PlanCommand : public ClusterCommand {
     ending.status_if_succeeded =
         std::ranges::any_of(review.objects, &review::PlannedObject::is_a_change) ? 1 : 0;
     return ending;
-  }
-
-  [[nodiscard]] std::optional<Finding> find_fatal_effects(const review::Review& review) const {
-    std::vector<std::string> found;
-    for (const review::PlannedObject& object : review.objects) {
-      for (const review::Effect& effect : object.effects) {
-        if (std::ranges::count(fatal_effects_, word_for(effect.kind)) > 0)
-          found.push_back(fmt::format("{} for {}", word_for(effect.kind), title_of(object)));
-      }
-    }
-    if (found.empty()) return std::nullopt;
-    return Finding{
-        .message = fmt::format("--fail-on forbids {}{}", found[0],
-                               found.size() == 1 ? "" : fmt::format(", and {} more", found.size() - 1)),
-        .rule = id_of(Rule::forbidden_effect)};
   }
 
   void print(Output& output, const review::Review& review) const {
@@ -95,7 +71,6 @@ class PlanCommand : public ClusterCommand {
   ReviewOptions options_;
   std::vector<std::string> names_;
   std::string format_ = "text";
-  std::vector<std::string> fatal_effects_;
 };
 
 }  // namespace

@@ -4,6 +4,17 @@
 #include "base/time.h"
 
 namespace kfast::cli {
+namespace {
+
+Flags ownership_flags(ApplyOptions& to) {
+  return {
+      {"field-manager", 0, &to.field_manager, "NAME", "Who owns the fields; kubectl's name by default"},
+      {"server-side", 0, &to.server_side, "", "Let the server do the merging"},
+      {"force-conflicts", 0, &to.force_conflicts, "", "With --server-side, take fields from other managers"},
+  };
+}
+
+}  // namespace
 
 Flags joined(std::initializer_list<Flags> lists) {
   Flags all;
@@ -39,15 +50,30 @@ Flags judging_flags(ValidateOptions& to) {
 }
 
 Flags merging_flags(ApplyOptions& options) {
-  return {
-      {"field-manager", 0, &options.field_manager, "NAME", "Who owns the fields; kubectl's name by default"},
-      {"server-side", 0, &options.server_side, "", "Let the server do the merging"},
-      {"force-conflicts", 0, &options.force_conflicts, "",
-       "With --server-side, take fields from other managers"},
-      {"prune-allowlist", 0, &options.prune_allowlist, "KIND",
-       "With --prune, prune only these, as in core/v1/ConfigMap"},
-      {"applyset", 0, &options.applyset, "NAME", "With --prune, the Secret that keeps track of the input"},
-  };
+  return joined(
+      {ownership_flags(options),
+       {{"prune-allowlist", 0, &options.prune_allowlist, "KIND",
+         "With --prune, prune only these, as in core/v1/ConfigMap"},
+        {"applyset", 0, &options.applyset, "NAME", "With --prune, the Secret that keeps track of the input"},
+        applyset_namespace_flag(options.applyset_namespace)}});
+}
+
+Flags release_flags(DeployOptions& to) {
+  return joined(
+      {{{"fail-on", 0, &to.fail_on, "EFFECTS", "Exit with 2 for these effects, with commas", "", true},
+        {"force", 0, &to.force, "", "Replace an object that cannot be patched"},
+        {"allow-data-loss", 0, &to.allow_data_loss, "", "Delete claims, volumes, and what has contents"},
+        {"adopt", 0, &to.adopt, "", "Take over the members of another set"}},
+       ownership_flags(to)});
+}
+
+Flags readiness_flags(ApplyOptions& to) {
+  return {{"ready-rules", 0, &to.ready_rules, "FILE", "Your own rules for when an object is ready, in CEL"},
+          {"no-fail-fast", 0, &to.no_fail_fast, "", "Wait until the timeout even if a rollout looks doomed"}};
+}
+
+Flag applyset_namespace_flag(std::string& name) {
+  return {"applyset-namespace", 0, &name, "NAME", "Where the set's parent is, in place of -n"};
 }
 
 Flags printing_flags(OutcomePrinter::Style& style) {

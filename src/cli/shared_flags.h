@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "cli/command.h"
+#include "deploy/context.h"
 #include "kfast/apply.h"
 #include "kfast/validate.h"
 #include "report/outcome_printer.h"
@@ -21,9 +22,14 @@ Flags input_flags(Input& input);
 Flags judging_flags(ValidateOptions& to);
 /// What apply and diff share.
 Flags merging_flags(ApplyOptions& options);
+/// What plan and deploy share.
+Flags release_flags(DeployOptions& to);
+/// How apply and deploy wait.
+Flags readiness_flags(ApplyOptions& to);
 /// `-o`, and what goes with its formats that print objects.
 Flags printing_flags(OutcomePrinter::Style& style);
 
+Flag applyset_namespace_flag(std::string& name);
 Flag feature_gates_flag(std::vector<std::string>& settings);
 Flag ignore_rule_flag(std::vector<std::string>& ids);
 Flag dry_run_flag(std::string& choice);

@@ -67,7 +67,8 @@ Task<Response> Client::send(Request request) {
 
 Task<Response> Client::send(Request request, Tries& tries) {
   for (bool may_have_landed = false;; ++counters_.retries) {
-    co_await window_.enter();
+    if (!request.is_for_lock) co_await window_.enter();
+    if (!request.is_for_lock && holds_back(request)) co_await wait_for_lock(request);
     const Clock::time_point sent = scheduler_.now();
     std::shared_ptr<const Identity> identity;
     Response response = co_await attempt(request, tries.goes_alone, identity);
@@ -77,7 +78,7 @@ Task<Response> Client::send(Request request, Tries& tries) {
     const auto delay = identity && request.single_try_limit == 0s
                            ? delay_before_retry(request, response, *identity, sent, tries)
                            : std::nullopt;
-    window_.leave();
+    if (!request.is_for_lock) window_.leave();
     const bool is_open = delay || response.fault != Fault::none || rejects_credentials(response);
     if (is_open && refuses(request)) co_return abandoned(*failure_, may_have_landed);
     if (delay) co_await sleep(*delay);
@@ -89,6 +90,15 @@ Task<Response> Client::send(Request request, Tries& tries) {
     // A watch that is sent again would replay changes from its old version.
     if (!delay || response.is_unsettled || (request.consume && response.fault != Fault::none))
       co_return response;
+  }
+}
+
+// It gives up its place meanwhile, since reads go on.
+Task<> Client::wait_for_lock(const Request& request) {
+  while (holds_back(request)) {
+    window_.leave();
+    co_await sleep(50ms);
+    co_await window_.enter();
   }
 }
 

@@ -46,6 +46,9 @@ class Client {
   /// One turn of the event loop, once every task that was ready has run.
   void wait_for_events();
 
+  /// After that time writes wait, retries included, until it is moved.
+  void allow_writes_until(Clock::time_point time) { writes_allowed_until_ = time; }
+
   /// Ends the run: every request from now on is abandoned.
   void give_up(Error error);
   /// Why the run cannot go on, once it cannot.
@@ -59,6 +62,10 @@ class Client {
   [[nodiscard]] bool refuses(const Request& request) const {
     return failure_ && !(is_interrupted_ && request.must_finish);
   }
+  [[nodiscard]] bool holds_back(const Request& request) const {
+    return request.method != "GET" && !failure_ && scheduler_.now() > writes_allowed_until_;
+  }
+  Task<> wait_for_lock(const Request& request);
   Task<Response> attempt(const Request& request, bool alone, std::shared_ptr<const Identity>& identity);
   Task<Response> exchange(const Request& request, bool alone, std::shared_ptr<const Identity>& identity);
   std::optional<Clock::duration> delay_before_retry(Request& request, Response& response,
@@ -86,6 +93,7 @@ class Client {
   std::optional<Error> failure_;
   bool is_interrupted_ = false;
   Clock::time_point failed_at_;
+  Clock::time_point writes_allowed_until_ = Clock::time_point::max();
   bool has_answered_ = false;
   std::optional<Clock::time_point> troubled_since_;
   int readiness_checks_left_ = 0;

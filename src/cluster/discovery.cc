@@ -40,6 +40,7 @@ Task<Result<>> Discovery::start() {
                    server.scheme == "http" ? "an API server's address starts with https://"
                                            : "check the address and the user of the context");
   }
+  outages_.clear();
   take_root(core->root());
   take_root(groups->root());
   co_return Result<>();

@@ -13,7 +13,7 @@ class Discovery {
  public:
   Discovery(Client& client, Resources& resources) : client_(client), resources_(resources) {}
 
-  /// Two requests, which on most servers tell everything.
+  /// Two requests, which on most servers tell everything. It may be called again for news.
   Task<Result<>> start();
 
   /// A server without aggregated discovery has to be asked for each version of these groups.

@@ -21,6 +21,8 @@ struct Request {
   bool is_repeatable = true;
   /// It finishes something that must not stay half done, so it goes out even after an interruption.
   bool must_finish = false;
+  /// It takes or renews a lock, so it waits neither for other requests nor for that lock.
+  bool is_for_lock = false;
   /// It is about objects that the user did not name, so warnings about their kind are of no use.
   bool drops_warnings = false;
   /// If not zero, the run can do without the answer: it is sent once, and given up after this long.

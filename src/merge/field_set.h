@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string_view>
+#include <unordered_map>
 
 #include "value/json_reader.h"
 
@@ -9,19 +12,24 @@ namespace kfast {
 
 Value united_fields(Arena& arena, Value a, Value b);
 
-/// A set names an item of a list as `k:{"name":"web"}` or `v:"text"`.
-class ItemName {
+/// Finds the fields or items of a value by the members of a set. That names a field as `f:name`, and an item
+/// of a list as `k:{"name":"web"}` or `v:"text"`.
+class NamedParts {
  public:
-  explicit ItemName(std::string_view member);
+  explicit NamedParts(Value whole) : whole_(whole) {}
 
-  /// With `allows_defaults`, also if the item leaves out a part of its key.
-  [[nodiscard]] bool names(Value item, bool allows_defaults = false) const;
+  /// Absent if there is none.
+  Value find(std::string_view member);
+  /// The place of the first such item. With `allows_defaults`, it may also leave out a part of its key.
+  std::optional<std::size_t> place_of(std::string_view member, bool allows_defaults = false);
 
  private:
-  JsonDocument list_;
-};
+  using Places = std::unordered_map<std::string, std::size_t>;
 
-/// The field or item of `value` that a member of a set stands for.
-Value part_named(Value value, std::string_view member, bool allows_defaults = false);
+  const Places& places_by(const std::vector<std::string>& keys);
+
+  Value whole_;
+  std::map<std::vector<std::string>, Places> places_;  // With no keys, by the whole item.
+};
 
 }  // namespace kfast

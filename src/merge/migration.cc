@@ -49,16 +49,18 @@ class Migration {
 
   Value pruned_list(Value list, const Shares& shares, const Schema* schema) {
     std::vector<Value> items(list.items().begin(), list.items().end());
+    NamedParts parts(list);
+    NamedParts originals(shares.original);
     for (const auto& [key, given] : shares.given.members()) {
-      if (key.text() == ".") continue;
-      const ItemName name(key.text());
-      const auto item =
-          std::ranges::find_if(items, [&](Value one) { return one.exists() && name.names(one); });
-      if (item == items.end()) continue;
-      const Shares inner{given, shares.kept[key.text()], part_named(shares.original, key.text(), true)};
+      const std::optional<std::size_t> place = key.text() == "." ? std::nullopt : parts.place_of(key.text());
+      if (!place || !items[*place].exists()) continue;
+      Value& item = items[*place];
+      const std::optional<std::size_t> original = originals.place_of(key.text(), true);
+      const Shares inner{given, shares.kept[key.text()],
+                         original ? shares.original.items()[*original] : Value()};
       // To own a field of an item does not keep the item.
       const bool is_kept = inner.kept.exists() && (inner.kept.size() == 0 || inner.kept["."].exists());
-      *item = is_kept || !inner.original.exists() ? pruned(*item, inner, schema) : Value();
+      item = is_kept || !inner.original.exists() ? pruned(item, inner, schema) : Value();
     }
     std::erase_if(items, [](Value item) { return !item.exists(); });
     return Value::of_list(arena_, items);

@@ -22,8 +22,9 @@ bool is_update(Value entry) { return is_entry_of(entry, entry["manager"].text(),
 Value fields_within(Arena& arena, Value fields, Value value) {
   if (!value.is_set() || fields.size() == 0) return value.is_set() ? fields : Value();
   MapBuilder within;
+  NamedParts parts(value);
   for (const auto& [key, inner] : fields.members())
-    within.add(key, fields_within(arena, inner, part_named(value, key.text())));
+    within.add(key, fields_within(arena, inner, parts.find(key.text())));
   return within.empty() ? Value() : within.build(arena);
 }
 
@@ -33,8 +34,9 @@ Value fields_that_stay(Arena& arena, Value fields, Value applied, Value result) 
   if (!result.is_set()) return {};
   if (fields.size() == 0) return fields;
   MapBuilder left;
+  NamedParts parts(result);
   for (const auto& [key, inner] : fields.members())
-    left.add(key, fields_that_stay(arena, inner, applied[key.text()], part_named(result, key.text())));
+    left.add(key, fields_that_stay(arena, inner, applied[key.text()], parts.find(key.text())));
   return left.empty() ? Value() : left.build(arena);
 }
 
@@ -51,15 +53,15 @@ Value with_parts(Arena& arena, Value result, Value live, Value fields) {
     return both.build(arena);
   }
   std::vector<Value> items(result.items().begin(), result.items().end());
+  NamedParts live_parts(live);
+  NamedParts own_parts(result);
   for (const auto& [key, inner] : fields.members()) {
-    const Value theirs = key.text() == "." ? Value() : part_named(live, key.text());
+    const Value theirs = key.text() == "." ? Value() : live_parts.find(key.text());
     if (!theirs.exists()) continue;
-    const ItemName name(key.text());
-    const auto ours = std::ranges::find_if(items, [&](Value item) { return name.names(item, true); });
-    if (ours == items.end()) {
-      items.push_back(theirs);
+    if (const std::optional<std::size_t> ours = own_parts.place_of(key.text(), true)) {
+      items[*ours] = with_parts(arena, items[*ours], theirs, inner);
     } else {
-      *ours = with_parts(arena, *ours, theirs, inner);
+      items.push_back(theirs);
     }
   }
   return Value::of_list(arena, items);
@@ -113,15 +115,14 @@ Value owned_part(Arena& arena, Value value, Value fields) {
       part.add(key, owned_part(arena, child, fields[fmt::format("f:{}", key.text())]));
     return part.build(arena);
   }
-  std::vector<ItemName> names;
-  for (const Member& member : fields.members()) names.emplace_back(member.name());
-  std::vector<Value> items;
-  for (const Value item : value.items()) {
-    const auto name = std::ranges::find_if(names, [&](const ItemName& one) { return one.names(item); });
-    if (name == names.end()) continue;
-    items.push_back(
-        owned_part(arena, item, fields.members()[static_cast<std::size_t>(name - names.begin())].value));
+  std::map<std::size_t, Value> owned;
+  NamedParts parts(value);
+  for (const auto& [key, inner] : fields.members()) {
+    if (const std::optional<std::size_t> place = parts.place_of(key.text())) owned.try_emplace(*place, inner);
   }
+  std::vector<Value> items;
+  items.reserve(owned.size());
+  for (const auto& [place, inner] : owned) items.push_back(owned_part(arena, value.items()[place], inner));
   return Value::of_list(arena, items);
 }
 
@@ -157,11 +158,15 @@ Value with_parts_of_others(Arena& arena, Value result, Value live, std::string_v
   return result;
 }
 
-Value applied_part(Arena& arena, Value live, std::string_view manager) {
+Value entry_of_apply(Value live, std::string_view manager) {
   for (const Value entry : managed_entries(live)) {
-    if (is_entry_of(entry, manager, "Apply")) return owned_part(arena, live, entry["fieldsV1"]);
+    if (is_entry_of(entry, manager, "Apply")) return entry;
   }
   return {};
+}
+
+Value applied_part(Arena& arena, Value live, std::string_view manager) {
+  return owned_part(arena, live, entry_of_apply(live, manager)["fieldsV1"]);
 }
 
 }  // namespace kfast

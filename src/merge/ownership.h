@@ -11,6 +11,8 @@ namespace kfast {
 
 constexpr std::string_view kClientSideManager = "kubectl-client-side-apply";
 constexpr std::string_view kServerSideManager = "kubectl";
+/// Keeps the last-applied annotation through the move to server-side apply.
+constexpr std::string_view kLastAppliedKeeper = "kubectl-last-applied";
 
 /// The managers that own the last-applied annotation through `operation`, Apply or Update.
 std::set<std::string_view> owners_of_last_applied(Value live, std::string_view operation);
@@ -23,6 +25,9 @@ std::string handover_patch(Value live, std::string_view manager, Value original 
 
 /// `result` with the parts of `live` put back in which anyone but `manager` has a say.
 Value with_parts_of_others(Arena& arena, Value result, Value live, std::string_view manager);
+
+/// The entry of `managedFields` for what `manager` applied server-side; absent if it never did.
+Value entry_of_apply(Value live, std::string_view manager);
 
 /// The part of `live` that `manager` applied server-side; absent if it never did.
 Value applied_part(Arena& arena, Value live, std::string_view manager);

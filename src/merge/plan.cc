@@ -4,6 +4,7 @@
 #include "manifest/metadata.h"
 #include "manifest/secrets.h"
 #include "merge/merge_patch.h"
+#include "merge/no_op_apply.h"
 #include "merge/ownership.h"
 #include "merge/same_effect.h"
 #include "merge/server_fields.h"
@@ -37,6 +38,7 @@ class Planner {
       : arena_(arena),
         live_(live),
         resource_(resource),
+        schema_(schema),
         strategic_(schema == nullptr || schema->is_custom ? nullptr : schema->root),
         options_(options) {}
 
@@ -85,10 +87,18 @@ class Planner {
     return deep_copy(arena_, original->root());
   }
 
+  Value with_replicas(Value object, Value count) {
+    return object["spec"].is_map() ? with(arena_, object, {"spec", "replicas"}, count) : object;
+  }
+
   Result<> patch(Value original, Value modified) {
     if (is_aggregated_role(modified)) {
       original = with(arena_, original, "rules", {});
       modified = with(arena_, modified, "rules", {});
+    }
+    if (options_.keeps_replicas) {
+      original = with_replicas(original, {});
+      modified = with_replicas(modified, {});
     }
     bool rebuilds_a_list = false;
     Value patch;
@@ -177,6 +187,15 @@ class Planner {
     bool is_settled = false;
     if (live_.exists()) {
       const bool was_client_side = !owners_of_last_applied(live_, "Update").empty();
+      // A field that leaves its last owner's manifest is reset, so an owner goes on naming the live count.
+      if (options_.keeps_replicas) {
+        const bool is_owner =
+            was_client_side || applied_part(arena_, live_, manager)["spec"]["replicas"].exists();
+        manifest = with_replicas(manifest, is_owner ? live_["spec"]["replicas"] : Value());
+      }
+      if (options_.skips_unchanged && !was_client_side && schema_ != nullptr &&
+          apply_changes_nothing(arena_, {manifest, live_, manager, resource_, *schema_, options_.minor}))
+        return Plan{.result = live_, .is_oversized = plan_.is_oversized};
       const Value applied = applied_part(arena_, live_, manager);
       const Value original = was_client_side ? last_applied(manifest, manifest).value_or(Value()) : applied;
       const bool is_foretold = patch(original, manifest).has_value();
@@ -192,7 +211,7 @@ class Planner {
     plan_.changes = plan_.changes || !live_.exists();
     plan_.warnings.clear();
     plan_.is_adopted = false;
-    // Asked for by name, it is always sent: it may claim fields whose values are right already.
+    // Asked for by name, it is sent: it may claim fields whose values are right already.
     if (is_settled && plan_.is_oversized) return std::move(plan_);
     plan_.action = Plan::Action::server_side_apply;
     plan_.patch_type = kApplyPatchType;
@@ -218,6 +237,7 @@ class Planner {
   Arena& arena_;
   Value live_;
   const Resource& resource_;
+  const KindSchema* schema_;
   const Schema* strategic_;  // Null for a kind that takes merge patches.
   const PlanOptions& options_;
   Plan plan_;

@@ -22,6 +22,9 @@ struct PlanOptions {
   /// The manager of a server-side apply that the user asked for; empty for client-side apply.
   std::string_view server_side_manager;
   int minor = kDefaultMinor;
+  bool keeps_replicas = false;  ///< Of a live object.
+  /// Leave out a server-side apply that is sure to change nothing.
+  bool skips_unchanged = false;
 };
 
 /// What one object needs. Its values refer to the arena, the manifest and the live object.

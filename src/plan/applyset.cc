@@ -49,10 +49,11 @@ Result<ApplySet> ApplySet::named(std::string_view flag, std::string_view namespa
   const bool may_be_parent = parent.resource != nullptr &&
                              (parent.is_custom() || parent.is("", "Secret") || parent.is("", "ConfigMap"));
   if (!may_be_parent || parent.name.empty() || !is_path_segment(parent.name))
-    return fail("--applyset takes NAME, secrets/NAME, configmaps/NAME or a custom resource, not \"{}\"",
-                flag);
+    return fail(
+        "an ApplySet is named as NAME, secrets/NAME, configmaps/NAME or a custom resource, not \"{}\"", flag);
   if (parent.resource->is_namespaced) {
-    if (namespace_name.empty()) return fail("--applyset needs -n, to say where its parent object is");
+    if (namespace_name.empty())
+      return fail("--applyset needs -n or --applyset-namespace, to say where its parent object is");
     parent.namespace_name = namespace_name;
   }
   return ApplySet(parent);
@@ -104,19 +105,20 @@ std::string ApplySet::parent_with(const SetContents& contents, std::string_view 
                      .build(arena));
 }
 
-Result<Value> ApplySet::as_member(Arena& arena, const Target& target) const {
+Result<Value> ApplySet::labelled(Arena& arena, const Target& target) const {
   const auto where = [&] {
     return fmt::format("{}: {}", to_string(target.object->location()), target.label());
   };
   if (target.manifest["metadata"]["labels"][kPartOf].exists())
-    return fail("{} has the label {}, which only --applyset may set; remove it", where(), kPartOf);
+    return fail("{} has the label {}, which only its ApplySet may set; remove it", where(), kPartOf);
   if (target.collection() == parent_.collection() && target.name == parent_.name)
     return fail("{} is the ApplySet's parent, and cannot be a member too; choose another name for the set",
                 where());
   // kubectl reads the labels as text to add its own, and so keeps those that are null.
   const Value labels = with_nulls_as_text(arena, target.manifest["metadata"]["labels"]);
   const Value id = Value::of_string(arena.copy(std::string_view(id_)));
-  return with(arena, target.manifest, {"metadata", "labels"}, with(arena, labels, kPartOf, id));
+  return with(arena, target.manifest, {"metadata", "labels"},
+              with(arena, labels, target.is_hook ? kHookOf : kPartOf, id));
 }
 
 void ApplySet::include(SetContents& contents, const Collection& collection) const {

@@ -14,6 +14,12 @@ constexpr std::string_view kPartOf = "applyset.kubernetes.io/part-of";
 /// The label of a CRD whose resources may be parents.
 constexpr std::string_view kParentType = "applyset.kubernetes.io/is-parent-type";
 
+/// The label of a hook's object. Its value is the id of the set that ran it.
+constexpr std::string_view kHookOf = "kfast/hook-of";
+
+/// The id of the set that the object is a member of, or empty.
+inline std::string_view set_of(Value object) { return object["metadata"]["labels"][kPartOf].text(); }
+
 /// Where a set's members may be.
 struct SetContents {
   std::set<std::string> kinds;       ///< As `Kind.group`.
@@ -39,8 +45,8 @@ class ApplySet {
   /// The parent as JSON. With a version, it holds only for that one.
   [[nodiscard]] std::string parent_with(const SetContents& contents, std::string_view resource_version) const;
 
-  /// The target's manifest with the set's label.
-  [[nodiscard]] Result<Value> as_member(Arena& arena, const Target& target) const;
+  /// The target's manifest with the set's label for a member or a hook.
+  [[nodiscard]] Result<Value> labelled(Arena& arena, const Target& target) const;
   /// Makes room in `contents` for a member of that collection.
   void include(SetContents& contents, const Collection& collection) const;
 

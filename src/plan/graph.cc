@@ -14,10 +14,9 @@ Rank rank_of_target(const Target& target) { return rank_of(target.resource->grou
 // A stretch of the input that ends with its gatekeepers, and a rank within it.
 using Place = std::pair<std::size_t, int>;
 
-Graph graph_of(const Targets& targets, const std::vector<Place>& places) {
+Graph graph_of(const Targets& targets, const std::vector<Place>& places, Graph graph = {}) {
   std::map<Place, Targets> stages;
   for (std::size_t i = 0; i < targets.size(); ++i) stages[places[i]].push_back(targets[i]);
-  Graph graph;
   for (const auto& [place, stage] : stages) graph.add_stage(stage);
   return graph;
 }
@@ -51,7 +50,7 @@ Targets Graph::targets() const {
   return targets;
 }
 
-Graph graph_for_apply(const Targets& targets) {
+Graph graph_for_apply(const Targets& targets, Graph earlier) {
   std::vector<Place> places;
   std::map<const Target*, std::size_t> first_needed;
   std::vector<std::size_t> customs;
@@ -71,7 +70,7 @@ Graph graph_for_apply(const Targets& targets) {
     const auto needed = first_needed.find(target);
     places.emplace_back(needed == first_needed.end() ? stretch : needed->second, static_cast<int>(rank));
   }
-  return graph_of(targets, places);
+  return graph_of(targets, places, std::move(earlier));
 }
 
 bool may_shape_others(const Target& target) {

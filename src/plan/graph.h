@@ -34,7 +34,8 @@ class Graph {
 };
 
 /// What others need comes first. Objects that judge later writes keep their place in the input.
-Graph graph_for_apply(const Targets& targets);
+/// The stages follow those of `earlier`.
+Graph graph_for_apply(const Targets& targets, Graph earlier = {});
 
 /// Whether objects that are written without it could be stored otherwise, and not merely be refused.
 bool may_shape_others(const Target& target);

@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "base/text.h"
+
 namespace kfast {
 namespace {
 
@@ -101,6 +103,12 @@ class Guard {
     Summaries plain;
     for (const ObjectSummary& object : deleted) {
       if (!is_container(object)) plain.push_back(&object);
+      if (object.resource->is("apiregistration.k8s.io", "APIService"))
+        leaving_groups_.insert(cut(object.name, '.').second);
+    }
+    for (const ObjectSummary& object : inventory.objects) {
+      if (!object.hook_of.empty() && object.hook_of == rules.set_id && !is_container(object))
+        plain.push_back(&object);
     }
     for (const ObjectSummary* object : dependents_.closure(std::move(plain))) leaving_.insert(object->uid);
   }
@@ -111,9 +119,11 @@ class Guard {
     if (root.origin == Origin::copied_annotation)
       return {Objection::not_applied, "its last-applied annotation is a copy that describes another object"};
     if (root.origin == Origin::other_set) return {Objection::needed, "it is a member of an ApplySet"};
+    if (root.origin == Origin::unselected)
+      return {Objection::needed, "it stands in the input, and only -l leaves it out"};
     const Summaries going = dependents_.closure({&root});
     Ruling ruling = protect_needed(root, going);
-    if (!ruling.allows() || (replaces() && rules_.allows_data_loss)) return ruling;
+    if (!ruling.allows() || (replaces() && rules_.allows_data_loss && !rules_.spares_data)) return ruling;
     for (const auto rule : {&Guard::protect_marked, &Guard::protect_data, &Guard::protect_unknown}) {
       for (const ObjectSummary* object : going) {
         Ruling objected = (this->*rule)(*object);
@@ -150,7 +160,8 @@ class Guard {
   }
 
   [[nodiscard]] Ruling protect_marked(const ObjectSummary& object) const {
-    const std::string_view mark = replaces() ? object.keep.from_any_delete : object.keep.from_prune;
+    const std::string_view mark =
+        rules_.purpose == GuardRules::Purpose::prune ? object.keep.from_prune : object.keep.from_any_delete;
     if (mark.empty()) return {};
     return {Objection::marked_to_keep, fmt::format("is marked to keep by {}", mark)};
   }
@@ -171,7 +182,8 @@ class Guard {
 
   [[nodiscard]] Ruling protect_unknown(const ObjectSummary& object) const {
     for (const Inventory::Gap& gap : inventory_.gaps) {
-      if (hides_something_of(gap, object))
+      // Once its APIService is gone, no delete reaches the objects of that group.
+      if (hides_something_of(gap, object) && !leaving_groups_.contains(gap.group))
         return {Objection::unknown_contents, fmt::format("may hold what could not be listed: {}", gap.cause)};
     }
     return {};
@@ -194,6 +206,7 @@ class Guard {
   const GuardRules& rules_;
   Dependents dependents_;
   std::set<std::string_view> leaving_;  // The UIDs of what goes even if its Namespace or CRD stays.
+  std::set<std::string_view> leaving_groups_;
 };
 
 }  // namespace

@@ -8,13 +8,15 @@
 namespace kfast {
 
 struct GuardRules {
-  enum class Purpose : std::uint8_t { prune, replace };
+  enum class Purpose : std::uint8_t { prune, replace, delete_set };
 
   Purpose purpose = Purpose::prune;
   bool allows_data_loss = false;
   bool orphans_dependents = false;
-  /// A prune looks out for data too, as a replacement always does. Every claim counts then, bound or not.
+  /// As in a deploy. A prune then looks out for data too, as a replacement always does, and every claim
+  /// counts, bound or not. `allows_data_loss` lifts that, and nothing else.
   bool spares_data = false;
+  std::string_view set_id;  ///< What this set's hooks have left behind is no loss.
 };
 
 struct Ruling {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "manifest/metadata.h"
 #include "merge/ownership.h"
+#include "plan/applyset.h"
 #include "value/json_reader.h"
 
 namespace kfast {
@@ -101,6 +102,7 @@ ObjectSummary ObjectSummary::of(const Resource& resource, Value live) {
                         std::string(metadata["name"].text()), std::string(metadata["uid"].text())};
   summary.owners = owners_of(live);
   summary.tied_to = tie_of(resource, live);
+  summary.hook_of = metadata["labels"][kHookOf].text();
   summary.is_going = metadata["deletionTimestamp"].is_set();
   summary.keep = keep_marks_of(live);
   summary.is_bound_claim =

@@ -15,6 +15,7 @@ enum class Origin : std::uint8_t {
   made_by_owner,      ///< Never applied; whatever labels it has came from its owner.
   copied_annotation,  ///< Its last-applied annotation describes another object.
   other_set,          ///< It was applied as a member of another ApplySet.
+  unselected,         ///< It stands in the files of a deploy, and `-l` leaves it out.
 };
 
 /// `manager` is this run's field manager.
@@ -29,6 +30,7 @@ struct ObjectSummary {
   std::vector<std::string> owners;  ///< Their UIDs.
   /// The `address` of an object that does not own it, but whose end is its end too. Mostly empty.
   std::string tied_to;
+  std::string hook_of;  ///< The id of the set whose hook it is, or empty.
   KeepMarks keep;
   bool is_bound_claim = false;
   bool is_going = false;  ///< Its delete has begun, or the guard has allowed it.
@@ -54,6 +56,7 @@ struct Inventory {
     std::string namespace_name;  ///< Empty for all namespaces, and for a cluster-scoped resource.
     bool is_namespaced = true;
     std::string cause;
+    std::string group;
   };
 
   std::vector<ObjectSummary> objects;

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "admission/chain.h"
+#include "base/text.h"
 #include "defaults/custom.h"
 #include "manifest/metadata.h"
 #include "merge/json_patch.h"
 #include "merge/ownership.h"
 #include "merge/plan.h"
+#include "plan/annotations.h"
 #include "plan/applyset.h"
 #include "value/json_writer.h"
 
@@ -26,12 +28,13 @@ class ChangePlanner {
   Change run() && {
     // Once the CRD is written, the server drops what it no longer has from every object that it reads.
     if (input_.meets_new_schema && input_.schema != nullptr) live_ = as_stored(arena_, live_, *input_.schema);
-    const PlanOptions options{settings_.overwrites, settings_.is_diff,
-                              settings_.is_server_side ? settings_.manager : "", input_.release.minor};
-    const Result<Plan> plan =
-        plan_object(arena_, target_.manifest, live_, *target_.resource, input_.schema, options);
+    const Result<Plan> plan = merge();
     if (!plan) {
       add(Severity::error, Rule::invalid_value, plan.error().message);
+    } else if (is_in_other_set() && !settings_.may_adopt) {
+      add(Severity::error, Rule::other_set,
+          fmt::format("it is a member of another ApplySet ({})", shortened(set_of(live_), 100)),
+          "give --adopt to take it over");
     } else if (input_.is_checked && input_.schema != nullptr && plan->action != Plan::Action::nothing &&
                settings_.subresource.empty()) {
       check(*plan);
@@ -49,6 +52,25 @@ class ChangePlanner {
   }
 
  private:
+  [[nodiscard]] bool is_left_alone() const {
+    return settings_.knows_create_only && live_.exists() && update_marks_of(target_.manifest).is_create_only;
+  }
+
+  [[nodiscard]] bool is_in_other_set() const {
+    return !settings_.set_id.empty() && !is_one_of(set_of(live_), {"", settings_.set_id}) && !is_left_alone();
+  }
+
+  Result<Plan> merge() {
+    if (is_left_alone()) return Plan{.result = live_};
+    const PlanOptions options{.overwrite = settings_.overwrites,
+                              .is_preview = settings_.is_diff,
+                              .server_side_manager = settings_.is_server_side ? settings_.manager : "",
+                              .minor = input_.release.minor,
+                              .keeps_replicas = target_.is_autoscaled,
+                              .skips_unchanged = settings_.skips_unchanged && settings_.subresource.empty()};
+    return plan_object(arena_, target_.manifest, live_, *target_.resource, input_.schema, options);
+  }
+
   void add(Severity severity, Rule rule, std::string_view message, std::string_view hint = {}) {
     change_.findings.push_back(target_.finding(severity, rule, message, hint));
   }
@@ -90,7 +112,7 @@ class ChangePlanner {
         return std::ranges::count(others, one.message, &Finding::message) == 0;
       });
     }
-    if (settings_.may_replace && has_error(findings)) {
+    if (has_error(findings) && settings_.replaces(target_)) {
       findings = findings_in(target_.manifest, {});
       change_.needs_replacement = !has_error(findings);
     }
@@ -106,11 +128,19 @@ class ChangePlanner {
       add(Severity::note, Rule::leftover_field,
           fmt::format("it was missing the {} annotation, so no field is removed this time", kLastApplied));
     }
-    const std::string_view set_id = metadata["labels"][kPartOf].text();
-    if (!settings_.set_id.empty() && !set_id.empty() && set_id != settings_.set_id) {
+    // At 0 an autoscaler is switched off, so the manifest may mean to stop or start the workload.
+    const Value count = live_["spec"]["replicas"];
+    const Value written = target_.manifest["spec"]["replicas"];
+    if (target_.is_autoscaled && count.is_set() && written.is_set() &&
+        (count.integer() == 0) != (written.integer() == 0)) {
+      add(Severity::note, Rule::autoscaler,
+          fmt::format("it stays at {}, since an autoscaler targets it", counted(count.integer(), "replica")),
+          "kubectl scale changes the count");
+    }
+    if (is_in_other_set()) {
       add(Severity::warning, Rule::prune,
           fmt::format("it is taken from another ApplySet ({}), and this set now decides when it is pruned",
-                      set_id),
+                      set_of(live_)),
           "keep it in the input of one set only");
     }
   }
@@ -171,6 +201,10 @@ class ChangePlanner {
 };
 
 }  // namespace
+
+bool PlanSettings::replaces(const Target& target) const {
+  return may_replace || (knows_recreate && update_marks_of(target.manifest).may_recreate);
+}
 
 Change plan_change(const Target& target, const PlanInput& input, const PlanSettings& settings) {
   return ChangePlanner(target, input, settings).run();

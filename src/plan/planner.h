@@ -26,11 +26,19 @@ struct PlanSettings {
   Leniency leniency;
   IgnoredRules ignored;
   std::string_view set_id;  ///< That of the ApplySet which the targets belong to, or empty.
+  bool may_adopt = true;    ///< A member of another set.
+  bool skips_unchanged = false;
+  // Whether the annotations for these are followed.
+  bool knows_create_only = false;
+  bool knows_recreate = false;
 
   /// For a diff: the last-applied annotation is left alone, and a local change has both of its sides.
   bool is_diff = false;
   bool keeps_before = false;  ///< Of a change that is sent.
   bool keeps_after = false;
+
+  /// Whether it is deleted and created anew if it cannot be patched.
+  [[nodiscard]] bool replaces(const Target& target) const;
 };
 
 /// What is known about one target when it is planned.

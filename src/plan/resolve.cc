@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/names.h"
+#include "plan/hooks.h"
 #include "validate/encrypted.h"
 #include "validate/unknown_kind.h"
 #include "value/edit.h"
@@ -61,8 +62,9 @@ std::optional<Finding> address(Arena& arena, Target& target, const Resources& re
   if (target.resource == nullptr)
     return unknown_kind(object, resources, "install its CRD first, or add that to the input");
   if (std::optional<Finding> error = find_unreadable_metadata(object)) return error;
+  const bool is_generated = target.name.empty() && !object.root["metadata"]["generateName"].text().empty();
+  if (is_generated && target.is_hook) target.name = arena.copy(generated_name(object.root, "xxxxx"));
   if (target.name.empty()) {
-    const bool is_generated = object.root["metadata"]["generateName"].is_set();
     return object.finding(
         Severity::error, Rule::required_field, "metadata.name",
         is_generated ? "is required; generateName works only with kubectl create" : "is required");
@@ -83,6 +85,8 @@ std::optional<Finding> address(Arena& arena, Target& target, const Resources& re
                                   "may not be '.' or '..', or contain '/' or '%'");
   }
   target.manifest = with_empty_text_for_null_annotations(arena, object.root);
+  if (is_generated)
+    target.manifest = with(arena, target.manifest, {"metadata", "name"}, Value::of_string(target.name));
   if (written.empty() || !target.resource->is_namespaced) {
     const Value name = target.resource->is_namespaced ? Value::of_string(target.namespace_name) : Value();
     target.manifest = with(arena, target.manifest, {"metadata", "namespace"}, name);
@@ -102,12 +106,15 @@ void link_targets(const std::vector<Target*>& targets) {
   std::map<std::string_view, const Target*> namespaces;
   std::map<Pair, const Target*> crds;
   std::map<Pair, const Target*> services;
+  const auto key_of = [](const Target& target) {
+    return std::pair<Pair, Pair>({target.name, target.namespace_name},
+                                 {target.resource->kind, target.resource->group});
+  };
   for (Target* target : targets) {
-    const auto [entry, is_new] = latest.try_emplace(
-        {{target->name, target->namespace_name}, {target->resource->kind, target->resource->group}}, target);
+    Target* last = target->is_hook ? nullptr : std::exchange(latest[key_of(*target)], target);
     const Value spec = target->manifest["spec"];
-    if (!is_new) {
-      Target& earlier = *std::exchange(entry->second, target);
+    if (last != nullptr) {
+      Target& earlier = *last;
       earlier.is_defined_again = true;
       target->first_definition = earlier.first_definition == nullptr ? &earlier : earlier.first_definition;
     } else if (target->is("", "Namespace")) {
@@ -119,6 +126,7 @@ void link_targets(const std::vector<Target*>& targets) {
     }
   }
   for (Target* target : targets) {
+    target->is_also_member = target->is_hook && latest.contains(key_of(*target));
     target->own_namespace = found_in(namespaces, target->namespace_name);
     target->crd = found_in(crds, Pair(target->resource->group, target->resource->kind));
     if (target->is("", "Endpoints"))
@@ -129,12 +137,13 @@ void link_targets(const std::vector<Target*>& targets) {
 }  // namespace
 
 Resolved resolve_targets(Arena& arena, std::span<const Object> objects, const Resources& resources,
-                         const Namespaces& namespaces) {
+                         const Namespaces& namespaces, bool knows_hooks) {
   Resolved resolved;
   std::vector<Target*> addressed;
   for (const Object& object : objects) {
     Target& target = resolved.targets.emplace_back(
         Target{.index = resolved.targets.size(), .object = &object, .name = object.name()});
+    target.is_hook = knows_hooks && is_hook(object.root);
     if (std::optional<Finding> error = address(arena, target, resources, namespaces)) {
       resolved.faults.push_back({target.index, std::move(*error)});
     } else {

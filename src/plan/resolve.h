@@ -24,8 +24,9 @@ struct Resolved {
   std::vector<Fault> faults;
 };
 
-/// Finds each object's resource and namespace, and links it to the other objects that it needs.
+/// Finds each object's resource and namespace, and links it to the other objects that it needs. With
+/// `knows_hooks`, a hook may have a `generateName`, or the name of another object.
 Resolved resolve_targets(Arena& arena, std::span<const Object> objects, const Resources& resources,
-                         const Namespaces& namespaces);
+                         const Namespaces& namespaces, bool knows_hooks = false);
 
 }  // namespace kfast

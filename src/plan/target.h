@@ -24,6 +24,11 @@ struct Target {
   const Target* first_definition = nullptr;
   bool is_defined_again = false;
 
+  // Only in a deploy, and in its plan.
+  bool is_hook = false;
+  bool is_also_member = false;  ///< For a hook: the input has a member of the same name.
+  bool is_autoscaled = false;
+
   /// The same for all definitions of one object.
   [[nodiscard]] std::size_t object_index() const {
     return (first_definition != nullptr ? first_definition : this)->index;
@@ -43,6 +48,7 @@ struct Target {
   }
   /// Whether it is a Pod, or a built-in kind whose controller makes some.
   [[nodiscard]] bool makes_pods() const;
+  [[nodiscard]] bool runs_to_an_end() const { return is("batch", "Job") || is("", "Pod"); }
   [[nodiscard]] std::string label() const;
 
   /// A finding about it, at the line of `field` if it has one.
@@ -54,6 +60,8 @@ using Targets = std::vector<const Target*>;
 
 /// What is the same for an object in all of its versions.
 std::string identity_of(const Collection& collection, std::string_view name);
+
+inline std::string identity_of(const Target& target) { return identity_of(target.collection(), target.name); }
 
 /// One list for each collection, in the order of their first targets.
 std::vector<Targets> group_by_collection(const Targets& targets);

@@ -23,6 +23,7 @@ struct Awaited {
   Clock::time_point state_since;
   Clock::time_point changed_at;
   std::optional<Clock::time_point> settled_at;
+  std::optional<Clock::time_point> read_ready_at;  ///< If it was unchanged and ready before its wait.
   bool is_gone = false;
   bool has_ended = false;         ///< A Job or Pod, which cannot change its state any more.
   bool is_being_deleted = false;  ///< When this run saw it.

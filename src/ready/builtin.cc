@@ -89,11 +89,12 @@ Verdict judge_job(const Subject& subject, Value live) {
                              live["spec"]["completions"].integer(1)));
 }
 
-Verdict judge_pod(const Subject& /*subject*/, Value live) {
+Verdict judge_pod(const Subject& subject, Value live) {
   const Value status = live["status"];
   const std::string_view phase = status["phase"].text();
   if (phase == "Failed") return failed(explained("the Pod has failed", status));
   if (phase == "Succeeded") return {};
+  if (subject.must_end && phase == "Running") return waiting("it is still running");
   if (!is_true(find_condition(status, "Ready")))
     return waiting(phase == "Running" ? "it is running, but not ready" : "it has not started");
   return is_outdated(status, live) ? unobserved() : Verdict();

@@ -65,7 +65,7 @@ Task<std::string> Inspector::read_log(const Target& target, const PodGroup& grou
   const Collection pods = listing_near(target, "", "pods").collection;
   if (group.cause.log == PodCause::Log::none || pods.resource == nullptr) co_return "";
   // The server asks the Pod's node, which may be the very thing that is down.
-  Request request{.path = path_of(pods, group.pod) + "/log?tailLines=10",
+  Request request{.path = path_of(pods, group.pod) + "/log?tailLines=25",
                   .accept = "*/*",
                   .single_try_limit = std::chrono::seconds(3)};
   add_query(request.path, "container", group.cause.container);

@@ -89,8 +89,9 @@ Task<> Reporter::tell_failures(const std::vector<Awaited*>& all, bool has_timed_
 void Reporter::tell_readiness(const Target& target, const Awaited* awaited, bool is_skipped,
                               Clock::time_point start) const {
   using enum Readiness::State;
-  if (!session_.observer().on_readiness) return;
-  Readiness readiness{target.index, is_skipped ? not_awaited : ready};
+  const std::optional<std::size_t> position = session_.outcomes.position_of(target);
+  if (!session_.observer().on_readiness || !position) return;
+  Readiness readiness{*position, is_skipped ? not_awaited : ready};
   if (awaited != nullptr) {
     if (!awaited->is_ready()) readiness.state = awaited->verdict.state == State::failed ? failed : not_ready;
     readiness.reason =

@@ -38,6 +38,7 @@ struct Subject {
   const Rule* rule = nullptr;      ///< The user's, which takes the place of the kind's own.
   Baseline baseline;
   bool binds_at_first_pod = false;  ///< For a claim: its class has `WaitForFirstConsumer`.
+  bool must_end = false;            ///< For a Pod: it is a hook, and ready only once it has succeeded.
 };
 
 }  // namespace kfast::ready

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "ready/judge.h"
-#include "ready/user_rules.h"
+#include "run/apply_changes.h"
 #include "run/watch.h"
 #include "value/json_writer.h"
 
@@ -13,7 +13,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto kUsualTimeout = 5min;
 constexpr auto kTick = 25ms;
 constexpr auto kProgressInterval = 500ms;
 constexpr auto kInspectionInterval = 2s;
@@ -24,32 +23,40 @@ constexpr auto kDoomGrace = 15s;
 
 bool is_claim(const Target& target) { return target.is("", "PersistentVolumeClaim"); }
 
-// These have ended. Any other object can still recover.
-bool runs_to_an_end(const Target& target) { return target.is("batch", "Job") || target.is("", "Pod"); }
-
 }  // namespace
 
 Result<> Wait::read_rules() {
   if (!options_.wait_ready) return {};
-  RuleSet rules;
   for (const std::string& path : options_.ready_rules) {
     Result<std::string> text = read_file(path);
     if (!text) return fail("--ready-rules: {}", text.error().message);
-    if (Result<> added = rules.add_file(path, std::move(*text)); !added) return added;
+    if (Result<> added = rules_.add_file(path, std::move(*text)); !added) return added;
   }
   for (const Target* target : session_.outcomes.open_targets()) {
-    const Result<WaitPolicy> policy = wait_policy_of(*target->object, rules);
+    const Result<WaitPolicy> policy = wait_policy_of(*target->object, rules_);
     if (!policy) return pass_on(policy);
-    if (target->is_defined_again) continue;
-    const Subject subject{
-        .resource = target->resource, .manifest = target->manifest, .rule = policy->rule.get()};
-    if (!policy->waits) {
-      skipped_.insert(target->object_index());
-    } else if (needs_wait(subject)) {
-      all_.push_back(&(awaited_[target->object_index()] = {target, subject, policy->rule}));
-    }
+    if (!target->is_defined_again) add_with(*target, *policy);
   }
   return {};
+}
+
+void Wait::add(const Target& target) {
+  const WaitPolicy by_kind{.rule = rules_.find(target.resource->group, target.resource->kind)};
+  add_with(target,
+           target.object == nullptr ? by_kind : wait_policy_of(*target.object, rules_).value_or(by_kind));
+}
+
+void Wait::add_with(const Target& target, const WaitPolicy& policy) {
+  const Subject subject{.resource = target.resource,
+                        .manifest = target.manifest,
+                        .rule = policy.rule.get(),
+                        .must_end = target.is_hook};
+  awaited_.erase(target.object_index());
+  if (!policy.waits) {
+    skipped_.insert(target.object_index());
+  } else if (needs_wait(subject)) {
+    awaited_[target.object_index()] = {&target, subject, policy.rule};
+  }
 }
 
 void Wait::note(const Target& target, Value object, Outcome::Action action) {
@@ -57,34 +64,93 @@ void Wait::note(const Target& target, Value object, Outcome::Action action) {
   const bool is_being_deleted = object["metadata"]["deletionTimestamp"].is_set();
   if (is_being_deleted && options_.wait_ready && target.object != nullptr && !skipped_.contains(index) &&
       !awaited_.contains(index))
-    all_.push_back(
-        &(awaited_[index] = {&target, {.resource = target.resource, .manifest = target.manifest}}));
+    awaited_[index] = {&target, {.resource = target.resource, .manifest = target.manifest}};
   const auto found = awaited_.find(index);
   if (found == awaited_.end()) return;
   Awaited& awaited = found->second;
+  const bool is_unchanged = action == Outcome::Action::unchanged;
   awaited.is_being_deleted = is_being_deleted;
-  awaited.subject.baseline = baseline_of(object, action == Outcome::Action::unchanged ? Write::none
+  awaited.subject.baseline = baseline_of(object, is_unchanged                         ? Write::none
                                                  : action == Outcome::Action::created ? Write::created
                                                                                       : Write::changed);
   awaited.resource_version = object["metadata"]["resourceVersion"].text();
+  awaited.verdict = Awaited().verdict;
+  awaited.read_ready_at.reset();
+  awaited.has_ended = false;
   // A Job that has completed may be cleaned up before the wait begins.
-  if (!target.is("batch", "Job")) return;
+  const bool is_job = target.is("batch", "Job");
+  const bool lacks_schema = target.is_custom() && !load_schema_at_hand(awaited);
+  if (!is_job && (!is_unchanged || lacks_schema)) return;
   const Verdict verdict = judge(awaited.subject, object);
-  awaited.verdict = verdict.state == State::ready && verdict.warning.empty() ? verdict : Awaited().verdict;
+  if (verdict.state != State::ready || !verdict.warning.empty()) return;
+  awaited.verdict = verdict;
+  awaited.has_ended = is_job;
+  if (!is_job) awaited.read_ready_at = session_.scheduler.now();
 }
 
-Task<> Wait::run() {
-  if (!options_.wait_ready) co_return;
-  const Clock::time_point start = last_waiting_at_ = session_.scheduler.now();
-  deadline_ = start + (options_.timeout.count() > 0 ? options_.timeout : kUsualTimeout);
-  co_await load_schemas();
-  Targets targets;
-  for (Awaited* awaited : all_) {
-    if (awaited->is_ready()) awaited->settled_at = start;
-    if (!awaited->settled_at) targets.push_back(awaited->target);
-  }
-  unsettled_ = targets.size();
+bool Wait::load_schema_at_hand(Awaited& awaited) {
+  const Target& target = *awaited.target;
+  if (target.object == nullptr || !session_.schemas.is_at_hand(target)) return false;
+  const KindSchema* schema = session_.schemas.find(target);
+  awaited.subject.schema = schema == nullptr ? nullptr : schema->root;
+  return schema != nullptr;
+}
 
+Task<bool> Wait::run(const Targets& targets, const Targets& others) {
+  if (!options_.wait_ready) co_return true;
+  begin(targets, others);
+  co_await load_schemas();
+  unsettled_ = 0;
+  for (Awaited* awaited : all_) {
+    if (awaited->is_ready() && !awaited->settled_at) awaited->settled_at = start_;
+    if (!awaited->settled_at) ++unsettled_;
+  }
+  if (unsettled_ > 0) co_await watch();
+  const bool has_timed_out = !has_failure_ && !session_.is_over();
+  if (has_timed_out) let_time_pass(true);
+  co_await reporter_.tell_failures(all_, has_timed_out);
+  co_return !session_.is_over() && std::ranges::all_of(all_, &Awaited::is_ready);
+}
+
+void Wait::begin(const Targets& targets, const Targets& others) {
+  start_ = last_waiting_at_ = session_.scheduler.now();
+  deadline_ = start_ + timeout_or_usual(options_.timeout);
+  has_failure_ = false;
+  all_.clear();
+  std::set<std::size_t> known;
+  for (const Targets* list : {&targets, &others}) {
+    for (const Target* target : *list) {
+      const auto found = awaited_.find(target->object_index());
+      if (found == awaited_.end() || !known.insert(found->first).second) continue;
+      Awaited& awaited = *all_.emplace_back(&found->second);
+      if (const auto read_at = std::exchange(awaited.read_ready_at, {});
+          read_at && start_ > *read_at + kFreshRead)
+        awaited.verdict = Awaited().verdict;
+    }
+  }
+}
+
+void Wait::tell_readiness(const Targets& targets) const {
+  if (!options_.wait_ready) return;
+  for (const Target* target : targets) {
+    const auto found = awaited_.find(target->object_index());
+    reporter_.tell_readiness(*target, found == awaited_.end() ? nullptr : &found->second,
+                             skipped_.contains(target->object_index()), start_);
+  }
+}
+
+State Wait::state_of(const Target& target) const {
+  if (skipped_.contains(target.object_index())) return State::silent;
+  const auto found = awaited_.find(target.object_index());
+  return found == awaited_.end() ? State::ready : found->second.verdict.state;
+}
+
+Task<> Wait::watch() {
+  Targets targets;
+  for (const Awaited* awaited : all_) {
+    if (!awaited->has_ended && (!awaited->is_ready() || needs_wait(awaited->subject)))
+      targets.push_back(awaited->target);
+  }
   const auto entry_of = [this](const Target& target) -> Awaited& {
     return awaited_.at(target.object_index());
   };
@@ -107,29 +173,19 @@ Task<> Wait::run() {
   tasks.push_back(keep_time());
   tasks.push_back(keep_inspecting());
   co_await all_of(std::move(tasks));
-  co_await all_of(std::move(searches_));
-
-  const bool has_timed_out = !has_failure_ && !session_.is_over();
-  if (has_timed_out) let_time_pass(true);
-  co_await reporter_.tell_failures(all_, has_timed_out);
-  for (const Target& target : session_.targets) {
-    const auto found = awaited_.find(target.object_index());
-    reporter_.tell_readiness(target, found == awaited_.end() ? nullptr : &found->second,
-                             skipped_.contains(target.object_index()), start);
-  }
+  co_await all_of(std::exchange(searches_, {}));
 }
 
 // A custom kind's schema tells what status to expect.
 Task<> Wait::load_schemas() {
   for (Awaited* awaited : all_) {
     const Target& target = *awaited->target;
-    if (!target.is_custom()) continue;
+    if (!target.is_custom() || target.object == nullptr || awaited->settled_at) continue;
     co_await session_.schemas.load(target);
-    const KindSchema* schema = session_.schemas.find(target);
-    awaited->subject.schema = schema == nullptr ? nullptr : schema->root;
+    const bool has_schema = load_schema_at_hand(*awaited);
     if (!needs_wait(awaited->subject) && !awaited->is_being_deleted) awaited->verdict = {};
     if (const std::string_view failure = session_.schemas.failure_of(target);
-        schema == nullptr && !failure.empty()) {
+        !has_schema && !failure.empty()) {
       session_.outcomes.report(target.finding(
           Severity::warning, kfast::Rule::not_checked,
           fmt::format("an empty status may pass for ready, since its schema could not be downloaded: {}",
@@ -179,7 +235,7 @@ void Wait::take(Awaited& awaited, Verdict verdict) {
   awaited.verdict = std::move(verdict);
   const bool has_failed = awaited.verdict.state == State::failed;
   has_failure_ = has_failure_ || (has_failed && !options_.no_fail_fast);
-  const bool is_final = !options_.no_fail_fast || awaited.is_gone || runs_to_an_end(*awaited.target);
+  const bool is_final = !options_.no_fail_fast || awaited.is_gone || awaited.target->runs_to_an_end();
   if (!awaited.is_ready() && !(has_failed && is_final)) return;
   awaited.settled_at = now;
   --unsettled_;

@@ -1,5 +1,7 @@
 #include "report/review_json.h"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "base/text.h"
@@ -31,6 +33,7 @@ std::string planned_object_json(const review::PlannedObject& object) {
                                  .add("name", object.name)
                                  .add("overlay", object.overlay)
                                  .add("action", word_for(object.action))
+                                 .add("hook", Value::of_bool(object.is_hook))
                                  .add("reason", object.reason)
                                  .add("effects", Value::of_list(arena, words))
                                  .add("why", sentences.build(arena))
@@ -58,6 +61,13 @@ void print_review_as_json(Output& output, const review::Review& review) {
   for (const review::PlannedObject& object : review.objects) {
     output.write(std::exchange(separator, ",\n"));
     output.write(planned_object_json(object));
+  }
+  output.write("\n],\"steps\":[");
+  separator = "\n";
+  for (const review::PlannedStep& step : review.steps) {
+    output.write(fmt::format(R"({}{{"phase":"{}","wave":{},"objects":[{}]}})",
+                             std::exchange(separator, ",\n"), step.phase, step.wave,
+                             fmt::join(step.objects, ",")));
   }
   output.write("\n]}\n");
 }

@@ -139,6 +139,12 @@ std::string review_as_markdown(const review::Review& review) {
   comment.add_parts(
       rows.size(), [&](std::size_t i) { return rows[i]; }, kLongestComment / 2, "table row");
 
+  const std::vector<std::string> steps = review_steps(review);
+  const auto step_line = [&](std::size_t i) {
+    return fmt::format("{}{}. {}\n", i == 0 ? "\n" : "", i + 1, as_markdown_text(steps[i]));
+  };
+  comment.add_parts(steps.size(), step_line, comment.text.size() + kLongestComment / 12, "step");
+
   std::vector<const Finding*> findings;
   for (const Finding& finding : review.findings) findings.push_back(&finding);
   std::ranges::stable_sort(findings, std::greater(), &Finding::severity);

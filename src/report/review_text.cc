@@ -3,6 +3,7 @@
 #include "base/source.h"
 #include "base/text.h"
 #include "report/unified_diff.h"
+#include "review/listed.h"
 #include "value/json_reader.h"
 #include "value/yaml_writer.h"
 
@@ -46,7 +47,8 @@ void print_planned_object(Output& output, const PlannedObject& object) {
       object.location.file.empty()
           ? ""
           : fmt::format("  ({})", to_string(Location{object.location.file, object.location.line}));
-  output.write(fmt::format("{} {}{}\n", output.paint(colour_of(object.action), word_for(object.action)),
+  output.write(fmt::format("{} {}{}{}\n", output.paint(colour_of(object.action), word_for(object.action)),
+                           object.is_hook ? "the hook " : "",
                            output.paint(Colour::bold, printable(title_of(object))), printable(place)));
   if (!object.reason.empty()) output.write(fmt::format("  {}\n", printable(object.reason)));
   for (const review::Effect& effect : object.effects) {
@@ -98,10 +100,18 @@ std::vector<const PlannedObject*> riskiest_first(const review::Review& review) {
   return objects;
 }
 
-std::string title_of(const PlannedObject& object) {
-  std::string title = fmt::format("{}/{}", shortened(object.kind, 100), shortened(object.name, 300));
-  if (!object.namespace_name.empty()) title += " in " + shortened(object.namespace_name, 100);
-  return object.overlay.empty() ? title : fmt::format("{}, from {}", title, shortened(object.overlay, 300));
+std::vector<std::string> review_steps(const review::Review& review) {
+  std::vector<std::string> lines;
+  if (review.steps.size() < 2 && std::ranges::none_of(review.objects, &PlannedObject::is_hook)) return lines;
+  for (const review::PlannedStep& step : review.steps) {
+    std::vector<std::string> names;
+    names.reserve(step.objects.size());
+    for (const std::size_t index : step.objects)
+      names.push_back(fmt::format("{}/{}", review.objects[index].kind, review.objects[index].name));
+    lines.push_back(fmt::format("{}: {}", review::title_of_step(step.phase, step.wave),
+                                review::listed(std::move(names))));
+  }
+  return lines;
 }
 
 std::vector<std::string> lines_of(const review::FieldChange& change) {
@@ -129,6 +139,10 @@ std::vector<std::string> lines_of(const review::FieldChange& change) {
 
 void print_review(Output& output, const review::Review& review) {
   for (const std::string& line : review_totals(review)) output.write(output.paint(Colour::bold, line) + "\n");
+  for (std::size_t number = 0; const std::string& line : review_steps(review)) {
+    if (number == 0) output.write("\nOrder:\n");
+    output.write(fmt::format("  {}. {}\n", ++number, printable(line)));
+  }
   bool was_one_line = false;
   for (const PlannedObject* object : riskiest_first(review)) {
     const bool is_one_line = object->reason.empty() && object->effects.empty() && object->changes.empty();

@@ -17,8 +17,8 @@ std::vector<std::string> review_totals(const review::Review& review);
 /// All but the unchanged ones.
 std::vector<const review::PlannedObject*> riskiest_first(const review::Review& review);
 
-/// `Deployment/web in shop`, and its overlay if it has one.
-std::string title_of(const review::PlannedObject& object);
+/// A line for each step of a deploy. None if there is only the plain one.
+std::vector<std::string> review_steps(const review::Review& review);
 
 /// Its path, and its values as in a diff: each line starts with a blank, `-`, `+` or `@`.
 std::vector<std::string> lines_of(const review::FieldChange& change);

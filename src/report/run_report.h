@@ -16,10 +16,24 @@ class RunReport {
   /// After the outcome that it belongs to.
   void add(const Readiness& readiness);
 
+  // For a deploy.
+  void begin_phase(std::string title) { phase_ = std::move(title); }
+  void set_result(std::string_view word) { result_ = word; }
+
   [[nodiscard]] std::string to_json(std::string_view command, DryRun dry_run, bool has_succeeded) const;
 
  private:
-  std::vector<std::string> objects_;
+  struct Entry {
+    std::string json;
+    std::string readiness;
+    bool is_of_rollback = false;
+  };
+
+  [[nodiscard]] std::string objects_json(bool of_rollback) const;
+
+  std::vector<Entry> objects_;
+  std::string phase_;
+  std::string_view result_;
   std::vector<std::string> findings_;
 };
 

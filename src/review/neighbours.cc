@@ -6,6 +6,7 @@
 
 #include "admission/setting_kinds.h"
 #include "admission/workloads.h"
+#include "plan/autoscalers.h"
 #include "review/listed.h"
 
 namespace kfast::review {
@@ -94,17 +95,6 @@ class StaleReaders {
   std::map<Address, Changed> changed_;
 };
 
-// By the workload that each one scales.
-using Autoscalers = std::map<Address, std::string>;
-
-void note_autoscaler(Value object, Autoscalers& autoscalers) {
-  const auto [kind, namespace_name, name] = address_of(object);
-  if (kind != "HorizontalPodAutoscaler" && kind != "ScaledObject") return;
-  const Value scaled = object["spec"]["scaleTargetRef"];
-  autoscalers[{scaled["kind"].exists() ? scaled["kind"].text() : "Deployment", namespace_name,
-               scaled["name"].text()}] = fmt::format("{}/{}", kind, name);
-}
-
 std::string effect_on_replicas(const ReviewedTarget& one, const Autoscalers& autoscalers,
                                bool knows_live_counts) {
   const std::optional<std::int64_t> before = one.review->replicas_before;
@@ -113,15 +103,16 @@ std::string effect_on_replicas(const ReviewedTarget& one, const Autoscalers& aut
   const bool is_newly_written = !knows_live_counts && one.review->planned.action == Action::unchanged &&
                                 !one.live["spec"]["replicas"].is_set() &&
                                 one.target->manifest["spec"]["replicas"].is_set();
-  if (!(is_updated(*one.review) || is_newly_written) || !before || !after) return "";
+  if (!(is_updated(*one.review) || is_newly_written) || !before || !after || one.target->is_autoscaled)
+    return "";
   if (!one.target->manifest["spec"]["replicas"].is_set())
     return *after < *before
                ? fmt::format("replicas has left the manifest, so it drops from {} to {}", *before, *after)
                : "";
-  const auto autoscaler = autoscalers.find(address_of(one.target->manifest));
-  if (autoscaler == autoscalers.end() || (knows_live_counts && before == after)) return "";
+  const std::string_view autoscaler = autoscalers.of(*one.target);
+  if (autoscaler.empty() || (knows_live_counts && before == after)) return "";
   return fmt::format("the manifest's count of {} overrides {}that of {}", *after,
-                     knows_live_counts ? fmt::format("{}, ", *before) : "", autoscaler->second);
+                     knows_live_counts ? fmt::format("{}, ", *before) : "", autoscaler);
 }
 
 }  // namespace
@@ -140,19 +131,17 @@ Neighbourhood neighbourhood_of(std::span<const ReviewedTarget> targets) {
 void add_effects_on_neighbours(std::span<const ReviewedTarget> targets, std::span<const Value> others,
                                bool knows_live_counts) {
   StaleReaders readers(targets);
-  Autoscalers autoscalers;
+  Targets input;
   std::map<Address, Value> outside;
   for (const Value object : others) outside.emplace(address_of(object), object);
   for (const auto& [target, review, live] : targets) {
     outside.erase(address_of(target->manifest));
-    note_autoscaler(target->manifest, autoscalers);
+    input.push_back(target);
     if (!review->planned.has(Effect::Kind::restart) && review->replicas_after != 0) readers.look_at(live);
   }
-  for (const auto& [address, object] : outside) {
-    note_autoscaler(object, autoscalers);
-    readers.look_at(object);
-  }
+  for (const auto& [address, object] : outside) readers.look_at(object);
   readers.add_effects();
+  const Autoscalers autoscalers(input, others);
   for (const ReviewedTarget& one : targets) {
     if (std::string why = effect_on_replicas(one, autoscalers, knows_live_counts); !why.empty()) {
       PlannedObject& planned = one.review->planned;

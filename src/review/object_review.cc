@@ -4,7 +4,6 @@
 #include "defaults/defaults.h"
 #include "manifest/metadata.h"
 #include "manifest/secrets.h"
-#include "plan/annotations.h"
 #include "review/effects.h"
 #include "review/field_changes.h"
 
@@ -61,6 +60,7 @@ class ObjectReviewer {
     review_.findings = std::move(change.findings);
     review_.charge = std::move(change.charge);
     review_.changes_schema = change.changes_schema;
+    review_.planned.is_written = change.action != Change::Action::nothing;
     if (change.preconditions.is_pinned_to_other_version && !change.preconditions.resource_version.empty()) {
       review_.planned.action = Action::refused;
       review_.findings.push_back(target_.finding(Severity::error, Rule::invalid_value,
@@ -163,14 +163,11 @@ PlannedObject planned_object_for(const Target& target) {
           .kind = object != nullptr ? std::string(object->shown(object->kind)) : target.resource->kind,
           .namespace_name = std::string(target.shown(target.namespace_name)),
           .name = std::string(target.shown(target.name)),
-          .location = object != nullptr ? object->location() : Location()};
+          .location = object != nullptr ? object->location() : Location(),
+          .is_hook = target.is_hook};
 }
 
-ObjectReview review_object(const Target& target, PlanInput input, PlanSettings settings) {
-  const UpdateMarks marks = update_marks_of(target.manifest);
-  if (marks.is_create_only && !settings.set_id.empty() && input.live.exists())
-    return {planned_object_for(target)};
-  settings.may_replace = settings.may_replace || marks.may_recreate;
+ObjectReview review_object(const Target& target, PlanInput input, const PlanSettings& settings) {
   ObjectReviewer reviewer(target, input);
   input.on_planned = std::bind_front(&ObjectReviewer::describe, &reviewer);
   return std::move(reviewer).finish(plan_change(target, input, settings));

@@ -24,6 +24,6 @@ struct ObjectReview {
 PlannedObject planned_object_for(const Target& target);
 
 /// Runs the planner, and describes its change. A pure function.
-ObjectReview review_object(const Target& target, PlanInput input, PlanSettings settings);
+ObjectReview review_object(const Target& target, PlanInput input, const PlanSettings& settings);
 
 }  // namespace kfast::review

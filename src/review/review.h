@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/result.h"
 #include "kfast/finding.h"
 
 // What `kfast plan` tells a reviewer. Nothing here holds a Secret's value.
@@ -52,6 +53,8 @@ struct PlannedObject {
   std::string reason;  ///< Why it is refused, replaced or kept.
   std::vector<FieldChange> changes;
   std::vector<Effect> effects;
+  bool is_hook = false;
+  bool is_written = false;  ///< Also if the write only brings the server's bookkeeping up to date.
 
   [[nodiscard]] bool has(Effect::Kind effect) const {
     return std::ranges::count(effects, effect, &Effect::kind) > 0;
@@ -59,9 +62,19 @@ struct PlannedObject {
   [[nodiscard]] bool is_a_change() const { return action < Action::keep; }
 };
 
+constexpr std::string_view kRollbackPhase = "rollback";
+
+/// What a deploy writes together.
+struct PlannedStep {
+  std::string_view phase;
+  std::int64_t wave = 0;
+  std::vector<std::size_t> objects;  ///< Their indices in the review.
+};
+
 struct Review {
   /// In the order of the input; what has left it comes last.
   std::vector<PlannedObject> objects;
+  std::vector<PlannedStep> steps;  ///< Only for a set.
   std::vector<Finding> findings;
   /// False if a part of the input or of the cluster could not be read.
   bool is_complete = true;
@@ -70,5 +83,15 @@ struct Review {
     return std::ranges::count(objects, action, &PlannedObject::action);
   }
 };
+
+/// `Deployment/web in shop`, and its overlay if it has one.
+std::string title_of(const PlannedObject& object);
+
+/// `pre-upgrade`, `apply` or `apply, wave 2`.
+std::string title_of_step(std::string_view phase, std::int64_t wave);
+
+/// For `--fail-on`.
+Result<> check_effect_words(const std::vector<std::string>& words);
+std::optional<Finding> find_forbidden_effects(const Review& review, const std::vector<std::string>& words);
 
 }  // namespace kfast::review

@@ -1,44 +1,16 @@
 #include <fmt/core.h>
 
+#include <set>
+
+#include "plan/rbac.h"
 #include "review/effects.h"
 #include "review/listed.h"
-#include "validate/comparisons.h"
 
 namespace kfast::review {
 namespace {
 
 // A role may multiply its lists out to millions of rights. Past this many, the rest counts as new.
 constexpr std::size_t kMostRightsCompared = 200'000;
-
-struct Right {
-  std::string_view verb;
-  std::string_view group;
-  std::string_view resource;  // Or a URL.
-  std::string_view name;      // Empty for all.
-  bool is_url = false;
-};
-
-bool allows_word(Value list, std::string_view word) {
-  return rules::lists(list, "*") || rules::lists(list, word);
-}
-
-bool covers_url(Value urls, std::string_view url) {
-  return std::ranges::any_of(urls.items(), [&](Value one) {
-    const std::string_view text = one.text();
-    return text == url || (text.ends_with('*') && url.starts_with(text.substr(0, text.size() - 1)));
-  });
-}
-
-bool covers_right(Value rule, const Right& right) {
-  if (!allows_word(rule["verbs"], right.verb)) return false;
-  if (right.is_url) return covers_url(rule["nonResourceURLs"], right.resource);
-  const std::string_view subresource = cut(right.resource, '/').second;
-  return allows_word(rule["apiGroups"], right.group) &&
-         (allows_word(rule["resources"], right.resource) ||
-          (!subresource.empty() && rules::lists(rule["resources"], fmt::format("*/{}", subresource)))) &&
-         (rule["resourceNames"].size() == 0 ||
-          (!right.name.empty() && rules::lists(rule["resourceNames"], right.name)));
-}
 
 class NewRights {
  public:
@@ -65,9 +37,7 @@ class NewRights {
     std::vector<std::string_view> verbs;
     for (const Value verb : rule["verbs"].items()) {
       right.verb = verb.text();
-      if (++compared_ > kMostRightsCompared ||
-          std::ranges::none_of(old_rules_.items(), [&](Value old) { return covers_right(old, right); }))
-        verbs.push_back(right.verb);
+      if (++compared_ > kMostRightsCompared || !grants(old_rules_, right)) verbs.push_back(right.verb);
     }
     if (verbs.empty()) return;
     found.push_back(fmt::format("{} on {}{}{}{}{}", join(verbs, "/"), right.resource,
@@ -118,7 +88,7 @@ std::string rights_of_binding(Value before, Value after) {
 }  // namespace
 
 std::string gained_rights(const Transition& transition) {
-  if (transition.resource.group != "rbac.authorization.k8s.io") return "";
+  if (transition.resource.group != kRbacGroup) return "";
   return transition.resource.kind.ends_with("Binding")
              ? rights_of_binding(transition.before, transition.after)
              : rights_of_role(transition.before, transition.after);

@@ -44,6 +44,17 @@ Task<> ApplyChanges::read_ahead(Targets targets) {  // NOLINT(performance-unnece
   co_await all_of(std::move(reads));
 }
 
+void ApplyChanges::take_read(const Target& target, Value live, Clock::time_point asked_at) {
+  Entry& entry = entries_[target.index];
+  entry = {.state = Entry::State::read,
+           .is_absent = !live.exists(),
+           .asked_at = asked_at,
+           .answered_at = asked_at};
+  if (entry.is_absent) return;
+  if (hooks_.on_seen) hooks_.on_seen(target, live, Outcome::Action::unchanged);
+  entry.change = std::make_unique<Change>(plan(target, live));
+}
+
 Task<> ApplyChanges::check(Targets targets, ClusterAdmission& admission) {
   admission_ = &admission;
   Task<> preparing = admission.prepare();

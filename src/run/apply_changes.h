@@ -32,6 +32,9 @@ class ApplyChanges final : public ChangeSource {
 
   /// Must be awaited at the end.
   Task<> read_ahead(Targets targets);
+  /// In place of that: takes a read that was made at `asked_at`. `live` is absent if there is no such object.
+  /// The target's schema must be at hand.
+  void take_read(const Target& target, Value live, Clock::time_point asked_at);
   /// In place of that: reads, plans and checks all of them. Those with an error fail.
   Task<> check(Targets targets, ClusterAdmission& admission);
 

@@ -23,6 +23,10 @@ class ClusterAdmission {
   // These need it to be prepared.
   [[nodiscard]] const admission::Chain& chain() const { return *chain_; }
   [[nodiscard]] admission::Stage stage_of(const Target& target) const { return stages_[target.index]; }
+  [[nodiscard]] bool lacks_namespace_of(const Target& target) const {
+    return !target.namespace_name.empty() && target.own_namespace == nullptr &&
+           reader_.is_known_to_lack({"", "Namespace"}, "", target.namespace_name);
+  }
   /// For each target that would be written, in the order of the graph.
   std::vector<Finding> charge(const Target& target, const admission::Charge& charge);
 

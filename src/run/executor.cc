@@ -25,12 +25,14 @@ Operation operation_of(const Change& change) {
 
 class Executor {
  public:
-  Executor(Session& session, const Graph& graph, ChangeSource& changes, Sink& sink, Replacer* replacer)
+  Executor(Session& session, const Graph& graph, ChangeSource& changes, Sink& sink, Replacer* replacer,
+           OnFailure on_failure)
       : session_(session),
         nodes_(graph.nodes()),
         changes_(changes),
         sink_(sink),
         replacer_(replacer),
+        most_errors_(on_failure == OnFailure::stop ? session.outcomes.error_count() : SIZE_MAX),
         has_work_(session.scheduler) {
     for (const Graph::Node& node : nodes_) {
       waits_for_.push_back(node.prerequisites);
@@ -149,7 +151,7 @@ class Executor {
     situation.others = others;
     situation.is_prerequisite_deferred =
         was_deferred_.contains(target.own_namespace) || was_deferred_.contains(target.crd);
-    situation.may_replace = replacer_ != nullptr && !job.was_replaced;
+    situation.may_replace = replacer_ != nullptr && !job.was_replaced && replacer_->may_replace(target);
     return session_.retrier->decide(*job.refusal, job.attempts.history, situation);
   }
 
@@ -180,7 +182,7 @@ class Executor {
   // Nothing is running or ready. Says whether there is more to do.
   bool move_on() {
     if (revisit_deferred()) return true;
-    if (barriers_.empty()) return false;
+    if (barriers_.empty() || session_.outcomes.error_count() > most_errors_) return false;
     for (const std::size_t barrier : std::exchange(barriers_, {})) {
       for (const std::size_t successor : nodes_[barrier].successors) release(successor);
     }
@@ -225,6 +227,7 @@ class Executor {
   ChangeSource& changes_;
   Sink& sink_;
   Replacer* replacer_;
+  std::size_t most_errors_;
 
   std::vector<std::size_t> waits_for_;  // By node: how many prerequisites are left.
   std::deque<std::size_t> ready_;
@@ -239,8 +242,9 @@ class Executor {
 
 }  // namespace
 
-Task<> execute(Session& session, const Graph& graph, ChangeSource& changes, Sink& sink, Replacer* replacer) {
-  Executor executor(session, graph, changes, sink, replacer);
+Task<> execute(Session& session, const Graph& graph, ChangeSource& changes, Sink& sink, Replacer* replacer,
+               OnFailure on_failure) {
+  Executor executor(session, graph, changes, sink, replacer, on_failure);
   co_await executor.run();
 }
 

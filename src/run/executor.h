@@ -24,9 +24,12 @@ class ChangeSource {
 
 class Replacer;
 
+/// `stop` lets the stage end, and leaves the targets of later stages open.
+enum class OnFailure : std::uint8_t { go_on, stop };
+
 /// Takes each open target of the graph to its outcome: gets its change when it is its turn, hands that to
 /// the sink, and follows the retry policy. Without a replacer, nothing is deleted to be made anew.
 Task<> execute(Session& session, const Graph& graph, ChangeSource& changes, Sink& sink,
-               Replacer* replacer = nullptr);
+               Replacer* replacer = nullptr, OnFailure on_failure = OnFailure::go_on);
 
 }  // namespace kfast

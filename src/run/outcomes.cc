@@ -20,6 +20,35 @@ std::string list_of_labels(const Targets& targets) {
 
 }  // namespace
 
+void Outcomes::expect(const Target& target) {
+  entries_.push_back({&target});
+  queue_.push_back(target.index);
+}
+
+void Outcomes::hold_back() {
+  for (const Batch::Remark& remark : std::exchange(remarks_, {})) report(remark.finding);
+  for (const std::size_t index : std::exchange(queue_, {})) entries_[index].is_queued = false;
+}
+
+void Outcomes::queue(const Targets& targets) {
+  for (const Target* target : targets) {
+    if (!std::exchange(entries_[target->index].is_queued, true)) queue_.push_back(target->index);
+  }
+  tell_what_is_known();
+}
+
+void Outcomes::give_up_queued() {
+  while (!queue_.empty()) conclude(*entries_[queue_.front()].target, Outcome::Action::failed);
+}
+
+void Outcomes::withdraw(const Target& target) {
+  Entry& entry = entries_[target.index];
+  if (entry.action) return;
+  entry.is_withdrawn = true;
+  for (const Finding& finding : std::exchange(entry.findings, {})) report(finding);
+  conclude(target, Outcome::Action::unchanged);
+}
+
 void Outcomes::add(const Target& target, std::vector<Finding> findings) {
   std::vector<Finding>& known = entries_[target.index].findings;
   std::erase_if(findings, [&](const Finding& one) {
@@ -60,7 +89,12 @@ void Outcomes::conclude(const Target& target, Outcome::Action action, std::strin
   if (entry.action) return;
   entry.action = action;
   entry.object = std::move(object);
-  has_errors_ = has_errors_ || action == Outcome::Action::failed;
+  if (action == Outcome::Action::failed) {
+    ++error_count_;
+    const auto error = std::ranges::find(entry.findings, Severity::error, &Finding::severity);
+    if (error != entry.findings.end())
+      reasons_[target.index] = error->field + (error->field.empty() ? "" : ": ") + error->message;
+  }
   ++done_;
   tell_what_is_known();
   report_progress({}, done_, entries_.size());
@@ -76,6 +110,11 @@ void Outcomes::fail(const Target& target, const Refusal& refusal) {
   if (refusal.may_have_landed) note_unanswered(target);
 }
 
+std::string Outcomes::reason_of(const Target& target) const {
+  const auto found = reasons_.find(target.index);
+  return found == reasons_.end() ? "" : found->second;
+}
+
 Targets Outcomes::open_targets() const {
   Targets open;
   for (const Entry& entry : entries_) {
@@ -88,13 +127,16 @@ void Outcomes::tell_what_is_known() {
   while (true) {
     for (; !remarks_.empty() && remarks_.front().objects_before <= told_; remarks_ = remarks_.subspan(1))
       report(remarks_.front().finding);
-    if (told_ == entries_.size() || !entries_[told_].action) return;
-    tell(entries_[told_++]);
+    if (queue_.empty() || !entries_[queue_.front()].action) return;
+    Entry& entry = entries_[queue_.front()];
+    queue_.pop_front();
+    if (!entry.is_withdrawn) tell(entry);
   }
 }
 
 void Outcomes::tell(Entry& entry) {
   const Target& target = *entry.target;
+  entry.position = told_++;
   const std::vector<Finding> findings = std::exchange(entry.findings, {});
   for (const Finding& finding : findings) report(finding);
   if (!observer_.on_outcome) return;
@@ -124,7 +166,7 @@ bool Outcomes::is_ignored(const Finding& finding, const Object* object) const {
 
 void Outcomes::report(const Finding& finding) {
   if (is_ignored(finding)) return;
-  has_errors_ = has_errors_ || finding.severity == Severity::error;
+  if (finding.severity == Severity::error) ++error_count_;
   has_warnings_ = has_warnings_ || finding.severity == Severity::warning;
   if (observer_.on_finding) observer_.on_finding(finding);
 }
@@ -147,16 +189,19 @@ void Outcomes::close(const std::optional<Error>& cause, bool was_cut_short, std:
   Targets left;
   Targets doubtful;
   for (Entry& entry : entries_) {
+    if (!std::exchange(entry.is_queued, true)) queue_.push_back(entry.target->index);
     if (entry.action) continue;
     (entry.is_unanswered ? doubtful : left).push_back(entry.target);
     entry.action = Outcome::Action::failed;
-    has_errors_ = true;
+    ++error_count_;
   }
   tell_what_is_known();
   if (!cause) return;
   report({.message = cause->message, .rule = id_of(Rule::unfinished)});
   // A run that was refused as a whole has said so.
-  const auto has_failed = [](const Entry& entry) { return entry.action == Outcome::Action::failed; };
+  const auto has_failed = [](const Entry& entry) {
+    return entry.action == Outcome::Action::failed || entry.is_withdrawn;
+  };
   if (!was_cut_short && std::ranges::all_of(entries_, has_failed)) return;
   if (!left.empty()) {
     report({.message = fmt::format("{} of {} not {}: {}", left.size(), counted(entries_.size(), "object"),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <set>
 #include <span>
 
@@ -12,7 +13,8 @@
 
 namespace kfast {
 
-/// Tells the observer what became of each target: in input order, as soon as all before it are known.
+/// Tells the observer what became of each target, as soon as all before it are known. The order is that of
+/// the input, unless the run gives another.
 class Outcomes {
  public:
   Outcomes(const Observer& observer, bool warnings_as_errors)
@@ -23,7 +25,14 @@ class Outcomes {
   /// What the reader found; each is told before the target that it precedes.
   void add_remarks(std::span<const Batch::Remark> remarks) { remarks_ = remarks; }
   /// Targets come in the order of their indices, and must stay where they are.
-  void expect(const Target& target) { entries_.push_back({&target}); }
+  void expect(const Target& target);
+  /// Takes those that have not been told out of the order, until they are queued again or the run ends.
+  void hold_back();
+  void queue(const Targets& targets);
+  /// Those in the order that are still open fail, since their turn will not come.
+  void give_up_queued();
+  /// The target is done, and has no outcome. Its findings are told now.
+  void withdraw(const Target& target);
 
   /// To be told with its outcome. A target may be planned several times, so what it has already is left out.
   void add(const Target& target, std::vector<Finding> findings);
@@ -53,11 +62,24 @@ class Outcomes {
   [[nodiscard]] bool is(const Target* target, Outcome::Action action) const {
     return target != nullptr && entries_[target->index].action == action;
   }
+  [[nodiscard]] bool was_unanswered(const Target& target) const {
+    return entries_[target.index].is_unanswered;
+  }
+  /// The field and message of the first error of a target that has failed.
+  [[nodiscard]] std::string reason_of(const Target& target) const;
+  /// How many were told before it. Nothing if it has not been told.
+  [[nodiscard]] std::optional<std::size_t> position_of(const Target& target) const {
+    return entries_[target.index].position;
+  }
   [[nodiscard]] Targets open_targets() const;
 
   /// Whether a target has failed or an error was reported, told yet or not.
-  [[nodiscard]] bool has_errors() const { return has_errors_; }
-  [[nodiscard]] bool has_succeeded() const { return !has_errors_ && !(warnings_as_errors_ && has_warnings_); }
+  [[nodiscard]] bool has_errors() const { return error_count_ > 0; }
+  /// It grows with each of those.
+  [[nodiscard]] std::size_t error_count() const { return error_count_; }
+  [[nodiscard]] bool has_succeeded() const {
+    return !has_errors() && !(warnings_as_errors_ && has_warnings_);
+  }
   /// Also counts the findings that have not been told yet.
   [[nodiscard]] bool has_found_fault() const;
 
@@ -66,6 +88,9 @@ class Outcomes {
     const Target* target = nullptr;
     std::optional<Outcome::Action> action;
     bool is_unanswered = false;
+    bool is_queued = true;
+    bool is_withdrawn = false;
+    std::optional<std::size_t> position;
     std::vector<Finding> findings;
     std::string object;
   };
@@ -79,10 +104,12 @@ class Outcomes {
   IgnoredRules ignored_;
   std::span<const Batch::Remark> remarks_;
   std::deque<Entry> entries_;
+  std::deque<std::size_t> queue_;               // The indices of targets.
+  std::map<std::size_t, std::string> reasons_;  // By target.
   std::size_t told_ = 0;
   std::size_t done_ = 0;
   std::set<std::string> server_warnings_;
-  bool has_errors_ = false;
+  std::size_t error_count_ = 0;
   bool has_warnings_ = false;
 };
 

@@ -13,20 +13,34 @@ std::size_t hash_of_marks(Value live) {
   return std::hash<std::string>()(marks);
 }
 
-Finding changed_since_listed(const Target& target, std::string_view how) {
-  return target.finding(Severity::error, Rule::prune, fmt::format("not pruned: {} since it was listed", how),
-                        "run again to judge it as it is now");
-}
-
 }  // namespace
 
 PruneCandidate PruneCandidate::of(const Resource& resource, Value live, bool keeps_object) {
   return {ObjectSummary::of(resource, live), std::string(live["metadata"]["resourceVersion"].text()),
-          hash_of_marks(live), keeps_object ? to_json(live) : ""};
+          hash_of_marks(live), keeps_object ? to_json(live) : "",
+          DeleteOrder::of({&resource, live["metadata"]["namespace"].text()}, live)};
+}
+
+Finding PruneCandidate::spared(std::string_view participle) const {
+  const Target target{
+      .resource = object.resource, .namespace_name = object.namespace_name, .name = object.name};
+  return target.finding(
+      Severity::warning, Rule::delete_guard, fmt::format("not {}, since {}", participle, ruling.reason),
+      ruling.objection == Ruling::Objection::not_applied ? ""
+      : ruling.objection == Ruling::Objection::data_loss ? "--allow-data-loss lets it go"
+                                                         : "delete it by name if it should go");
+}
+
+Finding PruneChanges::changed_since_listed(const Target& target, std::string_view how) const {
+  return target.finding(Severity::error, Rule::prune,
+                        fmt::format("not {}: {} since it was listed",
+                                    action_ == Outcome::Action::pruned ? "pruned" : "deleted", how),
+                        "run again to judge it as it is now");
 }
 
 const Target& PruneChanges::add(PruneCandidate candidate) {
   const Target& target = session_.add_target(candidate.object.collection(), candidate.object.name);
+  session_.outcomes.add(target, std::move(candidate.findings));
   candidates_.emplace(&target, std::move(candidate));
   return target;
 }
@@ -34,7 +48,7 @@ const Target& PruneChanges::add(PruneCandidate candidate) {
 Task<Answer<Change>> PruneChanges::take(const Target& target, History& history) {
   const PruneCandidate& candidate = candidates_.at(&target);
   Change change{.action = Change::Action::remove,
-                .expected = Outcome::Action::pruned,
+                .expected = action_,
                 .preconditions = {candidate.object.uid, candidate.resource_version},
                 .deletion = deletion_,
                 .after = candidate.json};
@@ -58,7 +72,9 @@ Task<Answer<Change>> PruneChanges::take(const Target& target, History& history) 
 
 Task<> PruneChanges::give_up(const Target& target, const Refusal& refusal) {
   if (refusal.kind == Refusal::Kind::not_found || refusal.kind == Refusal::Kind::missing_namespace) {
-    session_.outcomes.conclude(target, Outcome::Action::pruned, candidates_.at(&target).json);
+    session_.outcomes.conclude(target, action_, candidates_.at(&target).json);
+  } else if (refusal.kind == Refusal::Kind::forbidden && candidates_.at(&target).is_optional) {
+    session_.outcomes.withdraw(target);
   } else if (refusal.kind == Refusal::Kind::uid_mismatch) {
     session_.outcomes.fail(target, changed_since_listed(target, "another object has taken this name"));
   } else {

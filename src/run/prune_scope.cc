@@ -36,6 +36,8 @@ const Resource* find_allowed(const Resources& resources, const Resource& wanted)
   return found == resources.all().end() ? nullptr : *found;
 }
 
+}  // namespace
+
 std::vector<Collection> collections_in(const PruneScope& scope, const Resources& resources) {
   std::vector<const Resource*> served;
   for (const Resource* resource : scope.resources) {
@@ -54,8 +56,6 @@ std::vector<Collection> collections_in(const PruneScope& scope, const Resources&
   }
   return collections;
 }
-
-}  // namespace
 
 void warn_of_unread_folders(Session& session) {
   if (!session.manifests.unread_folders.empty()) {

@@ -27,6 +27,9 @@ Result<PruneScope> set_prune_scope(const Session& session, const ApplySet& set, 
 /// Those of the kinds, which are not served, whose objects may still be stored. Reports each.
 Task<std::set<std::string>> find_hidden_kinds(Session& session, std::set<std::string> unserved);
 
+/// What is listed for it.
+std::vector<Collection> collections_in(const PruneScope& scope, const Resources& resources);
+
 /// Calls `on_object` for all that is in scope, with the number of its collection; these are in the order in
 /// which kubectl prunes. An object may come twice.
 Task<Answer<bool>> list_scope(Session& session, const PruneScope& scope, bool is_metadata_only,

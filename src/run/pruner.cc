@@ -18,16 +18,6 @@ bool has_client_side_marks(Value live) {
   return annotation(live, kServerSideMark).exists() && applied_part(arena, live, kServerSideManager).exists();
 }
 
-std::string_view set_of(Value object) { return object["metadata"]["labels"][kPartOf].text(); }
-
-Finding spared(const ObjectSummary& object, const Ruling& ruling) {
-  const Target target{
-      .resource = object.resource, .namespace_name = object.namespace_name, .name = object.name};
-  return target.finding(
-      Severity::warning, Rule::delete_guard, "not pruned, since " + ruling.reason,
-      ruling.objection == Ruling::Objection::not_applied ? "" : "delete it by name if it should go");
-}
-
 }  // namespace
 
 Task<Result<>> Pruner::open() {
@@ -42,19 +32,18 @@ Task<Result<>> Pruner::open() {
       ApplySet::named(options_.applyset, rules_.parent_namespace, session_.known.resources);
   if (!set) co_return pass_on(set);
   SetParent& parent = parent_.emplace(session_, std::move(*set));
-  if (Result<> opened = co_await parent.open(); !opened) co_return opened;
+  rules_.guard.set_id = parent.set().id();
+  if (Result<> opened = co_await parent.open(rules_.may_lack_rights); !opened) co_return opened;
   surveyor_.add_needed(parent.set().parent());
   if (parent.live().exists()) surveyor_.note(parent.set().parent(), parent.live());
   for (const Target* target : session_.outcomes.open_targets()) {
-    const Result<Value> member = parent.set().as_member(session_.arena, *target);
+    const Result<Value> member = parent.set().labelled(session_.arena, *target);
     if (!member) co_return pass_on(member);
     session_.targets[target->index].manifest = *member;
-    parent.set().include(in_input_, target->collection());
+    if (!target->is_hook) parent.set().include(in_input_, target->collection());
   }
   co_return Result<>();
 }
-
-std::string_view Pruner::set_id() const { return parent_ ? parent_->set().id() : std::string_view(); }
 
 Task<Answer<bool>> Pruner::announce() {
   if (!parent_ || !sink_.writes()) co_return false;
@@ -65,69 +54,59 @@ tl::unexpected<Error> Pruner::parent_refused(const Refusal& refusal) const {
   return refused("cannot write the ApplySet's parent", refusal, parent_ ? &parent_->set().parent() : nullptr);
 }
 
-Task<Result<>> Pruner::prune(const PlanSettings& settings) {
-  SetContents kept = in_input_;
-  std::set<std::string> unserved;
-  if (parent_) {
-    SetContents contents = parent_->contents();
-    contents.add(in_input_);
-    Result<PruneScope> scope = set_prune_scope(session_, parent_->set(), contents, unserved);
-    if (!scope) co_return pass_on(scope);
-    scope_ = std::move(*scope);
-    std::erase_if(unserved, [&](const std::string& kind) { return in_input_.kinds.contains(kind); });
-  }
-  Answer<std::vector<PruneCandidate>> candidates = co_await find_candidates(settings);
-  if (!candidates) co_return refused("nothing was pruned", candidates.error());
-  std::vector<ObjectSummary> objects;
-  for (const PruneCandidate& candidate : *candidates) objects.push_back(candidate.object);
-  std::vector<Ruling> rulings;
-  if (!objects.empty()) rulings = co_await surveyor_.rule_on(objects, rules_.guard);
-  if (session_.is_over()) co_return Result<>();
-  if (const Result<> whole = check_input_is_whole(); !whole && std::ranges::any_of(rulings, &Ruling::allows))
-    co_return whole;
+Task<Result<std::vector<PruneCandidate>>> Pruner::preview(const PlanSettings& settings) {
+  Result<std::vector<PruneCandidate>> candidates = co_await find_candidates(settings);
+  if (!candidates) co_return candidates;
+  for (PruneCandidate& candidate : *candidates) look_at_unselected(candidate);
+  co_await surveyor_.rule_on_candidates(*candidates, rules_.guard);
+  if (session_.is_over()) co_return std::vector<PruneCandidate>();
+  if (const Result<> whole = check_input_is_whole();
+      !whole && std::ranges::any_of(*candidates, &Ruling::allows, &PruneCandidate::ruling))
+    co_return pass_on(whole);
+  co_return candidates;
+}
 
-  Removals removals(session_, sink_);
-  PruneChanges changes(session_, options_.deletion, removals);
-  Targets pruned;
-  for (std::size_t i = 0; i < objects.size(); ++i) {
-    if (rules_.on_ruling) rules_.on_ruling(objects[i], rulings[i]);
-    if (rulings[i].allows()) {
-      pruned.push_back(&changes.add(std::move((*candidates)[i])));
+Task<Result<>> Pruner::prune(const PlanSettings& settings) {
+  rules_.may_lack_rights = false;
+  Result<std::vector<PruneCandidate>> candidates = co_await preview(settings);
+  if (!candidates) co_return pass_on(candidates);
+  SetContents kept = in_input_;
+  std::vector<PruneCandidate> allowed;
+  for (PruneCandidate& candidate : *candidates) {
+    if (candidate.ruling.allows()) {
+      allowed.push_back(std::move(candidate));
       continue;
     }
-    if (!rules_.on_ruling) session_.outcomes.report(spared(objects[i], rulings[i]));
+    session_.outcomes.report(candidate.spared("pruned"));
     // It stays a member, so that it goes once nothing speaks against that.
-    if (parent_ && rulings[i].objection != Ruling::Objection::not_applied)
-      parent_->set().include(kept, objects[i].collection());
+    if (parent_ && candidate.ruling.objection != Ruling::Objection::not_applied)
+      parent_->set().include(kept, candidate.object.collection());
   }
-  warn_of_unselected(pruned);
-  if (Result<> removed = co_await remove(pruned, changes, removals); !removed) co_return removed;
+  Remover remover(session_, sink_,
+                  {options_.deletion, options_.timeout, Outcome::Action::pruned, rules_.guard.spares_data});
+  if (Result<> removed = co_await remover.remove(std::move(allowed)); !removed) co_return removed;
 
-  const std::set<std::string> hidden = co_await find_hidden_kinds(session_, std::move(unserved));
+  const bool is_whole = co_await has_no_hidden_members();
   if (!parent_ || !sink_.writes() || session_.is_over()) co_return Result<>();
-  if (!hidden.empty() || session_.outcomes.has_errors()) kept = parent_->contents();
+  if (!is_whole || session_.outcomes.has_errors()) kept = parent_->contents();
   co_return co_await settle(std::move(kept));
 }
 
-// It waits only where a workload, which may be the operator, is to go after custom resources.
-Task<Result<>> Pruner::remove(const Targets& pruned, PruneChanges& changes, Removals& removals) {
-  constexpr std::chrono::milliseconds kUsualTimeout = std::chrono::minutes(5);
-  const Clock::time_point deadline =
-      session_.deadline_after(options_.timeout.count() > 0 ? options_.timeout : kUsualTimeout);
-  const auto waves = waves_for_delete(pruned);
-  const bool waits = std::ranges::any_of(waves.back(), &Target::makes_pods);
-  for (const Targets& wave : waves) {
-    bool are_gone = true;
-    if (waits) are_gone = co_await removals.wait_until_gone(deadline);
-    if (!are_gone)
-      co_return fail("the rest was not pruned, since the finalizers of the custom resources may need it");
-    const Graph graph = graph_for_delete(wave);
-    co_await execute(session_, graph, changes, sink_);
-  }
-  co_return Result<>();
+Task<bool> Pruner::has_no_hidden_members() {
+  const std::set<std::string> hidden = co_await find_hidden_kinds(session_, unserved_);
+  co_return hidden.empty();
 }
 
-Task<Answer<std::vector<PruneCandidate>>> Pruner::find_candidates(const PlanSettings& settings) {
+Task<Result<std::vector<PruneCandidate>>> Pruner::find_candidates(const PlanSettings& settings) {
+  if (parent_) {
+    SetContents contents = parent_->contents();
+    contents.add(in_input_);
+    unserved_.clear();
+    Result<PruneScope> scope = set_prune_scope(session_, parent_->set(), contents, unserved_);
+    if (!scope) co_return pass_on(scope);
+    scope_ = std::move(*scope);
+    std::erase_if(unserved_, [&](const std::string& kind) { return in_input_.kinds.contains(kind); });
+  }
   const bool keeps_objects = settings.keeps_after || settings.is_diff;
   std::set<std::string_view> own_sets = {"", set_id()};
   for (const Target& target : session_.targets) own_sets.insert(set_of(target.manifest));
@@ -146,8 +125,13 @@ Task<Answer<std::vector<PruneCandidate>>> Pruner::find_candidates(const PlanSett
         }
       };
   const Answer<bool> listed = co_await list_scope(session_, scope_, !keeps_objects, on_object);
-  if (!listed) co_return pass_on(listed);
+  is_clean_ = listed && found.empty();
+  if (!listed && !(rules_.may_lack_rights && listed.error().kind == Refusal::Kind::forbidden))
+    co_return refused(
+        rules_.guard.purpose == GuardRules::Purpose::prune ? "nothing was pruned" : "nothing was deleted",
+        listed.error());
   std::vector<PruneCandidate> candidates;
+  listed_uids_.clear();
   for (auto& entry : found) {
     // Some objects are served in two groups.
     if (listed_uids_.insert(entry.second.object.uid).second) candidates.push_back(std::move(entry.second));
@@ -162,19 +146,23 @@ Result<> Pruner::check_input_is_whole() const {
         "failed",
         session_.manifests.empty_pipes[0]);
   }
+  if (rules_.guard.spares_data && !session_.manifests.unread_folders.empty()) {
+    return fail(
+        "the set has members that the input lacks, and the manifests in {} are not read; give -R, or name "
+        "the files with a glob",
+        session_.manifests.unread_folders[0]);
+  }
   if (std::ranges::none_of(session_.manifests.remarks, &Batch::Remark::hides_objects)) return {};
   return fail("nothing was pruned, since a part of the input may not have been read; see the warning above");
 }
 
-void Pruner::warn_of_unselected(const Targets& pruned) {
-  for (const Target* target : pruned) {
-    const Target* in_file = surveyor_.unselected(target->collection(), target->name);
-    if (in_file == nullptr) continue;
-    session_.outcomes.add(
-        *target, in_file->finding(Severity::warning, Rule::prune,
-                                  "it still stands here, and is pruned only because -l no longer matches it",
-                                  "check its labels"));
-  }
+void Pruner::look_at_unselected(PruneCandidate& candidate) {
+  const Target* in_file = surveyor_.unselected(candidate.object.collection(), candidate.object.name);
+  if (in_file == nullptr) return;
+  if (rules_.guard.spares_data) candidate.object.origin = Origin::unselected;
+  candidate.findings.push_back(in_file->finding(
+      Severity::warning, Rule::prune,
+      "it still stands here, and is pruned only because -l no longer matches it", "check its labels"));
 }
 
 Task<Result<>> Pruner::settle(SetContents kept) {
@@ -205,8 +193,8 @@ void Pruner::report_lost_members() {
   Targets lost;
   for (const Target& target : session_.targets) {
     // A Job or a Pod may have ended and been cleaned up.
-    if (target.manifest.exists() && !target.is("batch", "Job") && !target.is("", "Pod") &&
-        !listed_members_.contains(identity_of(target.collection(), target.name)))
+    if (target.manifest.exists() && !target.runs_to_an_end() && !target.is_hook &&
+        !listed_members_.contains(identity_of(target)))
       lost.push_back(&target);
   }
   if (lost.empty()) return;

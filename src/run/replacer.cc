@@ -16,24 +16,33 @@ bool is_due_to_old_object(Refusal::Kind kind) {
          kind == no_dry_run;
 }
 
-Finding refusal_of_guard(const Target& target, const Ruling& ruling, std::string_view why_needed) {
+}  // namespace
+
+Finding Replacer::refusal_of_guard(const Target& target, const Ruling& ruling,
+                                   std::string_view why_needed) const {
+  std::string_view hint = "keep the live value, or give --allow-data-loss";
+  if (options_.spares_data && ruling.objection != Ruling::Objection::data_loss) {
+    hint = "keep the live value, or delete it by name";
+  } else if (ruling.objection == Ruling::Objection::needed) {
+    hint = "--cascade=orphan keeps what it owns";
+  }
   return target.finding(Severity::error, Rule::delete_guard,
-                        fmt::format("--force does not delete it, since {}{}{}", ruling.reason,
+                        fmt::format("{} does not delete it, since {}{}{}", agent(), ruling.reason,
                                     why_needed.empty() ? "" : "; it cannot be patched: ", why_needed),
-                        ruling.objection == Ruling::Objection::needed
-                            ? "--cascade=orphan keeps what it owns"
-                            : "keep the live value, or give --allow-data-loss");
+                        hint);
 }
 
-}  // namespace
+bool Replacer::may_replace(const Target& target) const {
+  return options_.creation_of ? options_.creation_of(target).is_sent() : settings_.replaces(target);
+}
 
 Task<Finding> Replacer::review(const Target& target) {
   const Answer<JsonDocument> old = co_await session_.get(target.collection(), target.name);
   if (!old) co_return finding_for(target, old.error());
   const Ruling ruling = co_await ask_guard(target, old->root());
-  co_return ruling.allows()
-      ? target.finding(Severity::note, Rule::replacement, "it cannot be patched, so --force replaces it")
-      : refusal_of_guard(target, ruling, "");
+  co_return ruling.allows() ? target.finding(Severity::note, Rule::replacement,
+                                             fmt::format("it cannot be patched, so {} replaces it", agent()))
+                            : refusal_of_guard(target, ruling, "");
 }
 
 Task<std::optional<Receipt>> Replacer::replace(const Target& target, const Refusal& refusal,
@@ -76,7 +85,7 @@ Task<std::optional<Receipt>> Replacer::replace(const Target& target, const Refus
     co_await restore(target, old->root(), created.error());
   } else {
     outcomes.add(target, target.finding(Severity::note, Rule::replacement,
-                                        "replaced: --force deleted it and created it anew"));
+                                        fmt::format("replaced: {} deleted it and created it anew", agent())));
     attempts.version_before = metadata["resourceVersion"].text();
     session_.log.add(target, Outcome::Action::configured, session_.scheduler.now());
     if (target.resource->is_crd()) session_.known.resources.serve(target.manifest);
@@ -90,13 +99,16 @@ Task<std::optional<Receipt>> Replacer::replace(const Target& target, const Refus
 Task<Ruling> Replacer::ask_guard(const Target& target, Value old) {
   const ObjectSummary object = ObjectSummary::of(*target.resource, old);
   const GuardRules rules{GuardRules::Purpose::replace, options_.allows_data_loss,
-                         options_.deletion.cascade == Deletion::Cascade::orphan};
+                         options_.deletion.cascade == Deletion::Cascade::orphan, options_.spares_data};
   const std::span<const ObjectSummary> objects(&object, 1);
   std::vector<Ruling> rulings = co_await surveyor_.rule_on(objects, rules);
   co_return std::move(rulings[0]);
 }
 
-Change Replacer::creation_of(const Target& target) const { return plan_change(target, {}, settings_); }
+Change Replacer::creation_of(const Target& target) const {
+  Change creation = options_.creation_of ? options_.creation_of(target) : Change();
+  return creation.is_sent() ? creation : plan_change(target, {}, settings_);
+}
 
 Task<Answer<JsonDocument>> Replacer::send(const Target& target, const Change& change, bool is_dry_run) {
   WriteOptions options = options_.write;

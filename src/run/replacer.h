@@ -7,7 +7,7 @@
 
 namespace kfast {
 
-/// `--force`: deletes an object that cannot be patched, and creates it anew.
+/// Deletes an object that cannot be patched, and creates it anew.
 class Replacer {
  public:
   struct Options {
@@ -17,10 +17,16 @@ class Replacer {
     bool allows_data_loss = false;
     /// Gets each other object that went along and was created again.
     std::function<void(const Target&, Value, Outcome::Action)> on_created;
+    bool spares_data = false;  ///< As in `GuardRules`.
+    /// In place of the settings' choice and the manifest: gives the create, or a change with no action for a
+    /// target that must not be replaced. May be empty.
+    std::function<Change(const Target&)> creation_of;
   };
 
   Replacer(Session& session, Surveyor& surveyor, const PlanSettings& settings, Options options)
       : session_(session), surveyor_(surveyor), settings_(settings), options_(std::move(options)) {}
+
+  [[nodiscard]] bool may_replace(const Target& target) const;
 
   /// For a preview: a note that the object would be replaced, or the error with which the guard refuses.
   Task<Finding> review(const Target& target);
@@ -39,6 +45,9 @@ class Replacer {
   Task<> restore(const Target& target, Value old, const Refusal& refusal);
   Task<> create_again(const Target& replaced, const Targets& taken_along);
   [[nodiscard]] Change creation_of(const Target& target) const;
+  [[nodiscard]] std::string_view agent() const { return settings_.may_replace ? "--force" : "kfast"; }
+  [[nodiscard]] Finding refusal_of_guard(const Target& target, const Ruling& ruling,
+                                         std::string_view why_needed) const;
 
   Session& session_;
   Surveyor& surveyor_;

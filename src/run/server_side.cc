@@ -73,7 +73,7 @@ Task<Answer<bool>> hand_over(Session& session, const Target& target, std::string
   if (!live) co_return pass_on(live);
   if (!annotation(live->root(), kLastApplied).exists()) co_return false;
   if (manager == kServerSideManager && owners_of_last_applied(live->root(), "Apply").empty()) {
-    Request keep = apply_request(target, annotation_keeper(live->root()), "kubectl-last-applied", false);
+    Request keep = apply_request(target, annotation_keeper(live->root()), kLastAppliedKeeper, false);
     live = parse_answer(co_await session.write(target, std::move(keep)));
     if (!live) co_return pass_on(live);
   }

@@ -101,8 +101,8 @@ void Session::learn_crds() {
 }
 
 void Session::resolve(const std::function<bool(const Target&)>& settles_unknown_kind) {
-  Resolved resolved =
-      resolve_targets(arena, manifests.objects, known.resources, {demanded_namespace(), default_namespace()});
+  Resolved resolved = resolve_targets(arena, manifests.objects, known.resources,
+                                      {demanded_namespace(), default_namespace()}, knows_hooks_);
   targets = std::move(resolved.targets);
   for (const Target& target : targets) outcomes.expect(target);
   for (auto& [index, finding] : resolved.faults) {
@@ -124,6 +124,16 @@ const Target& Session::add_target(const Collection& collection, std::string_view
                                                      .name = arena.copy(name)});
   outcomes.expect(target);
   return target;
+}
+
+const Target& Session::add_turn(const Target& target, Value manifest) {
+  Target& turn = targets.emplace_back(target);
+  turn.index = targets.size() - 1;
+  turn.first_definition = &targets[target.object_index()];
+  turn.manifest = manifest;
+  turn.name = manifest["metadata"]["name"].text();
+  outcomes.expect(turn);
+  return turn;
 }
 
 Task<Response> Session::write(const Target& target, Request request, Tries& tries) {

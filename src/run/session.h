@@ -16,6 +16,11 @@
 
 namespace kfast {
 
+/// For a wait that must end even if the user gives no `--timeout`.
+inline std::chrono::milliseconds timeout_or_usual(std::chrono::milliseconds timeout) {
+  return timeout.count() > 0 ? timeout : std::chrono::minutes(5);
+}
+
 /// What every verb starts from: the input, read once; the cluster, reached once; and an event loop.
 class Session {
  public:
@@ -37,6 +42,8 @@ class Session {
   void take_input(Manifests input);
   /// From now on `-n` only places the objects that name no namespace.
   void allow_other_namespaces() { allows_other_namespaces_ = true; }
+  /// The same, and hooks are told from members.
+  void take_input_for_set() { allows_other_namespaces_ = knows_hooks_ = true; }
 
   /// Adds the kinds that the input's CRDs define to the known ones.
   void learn_crds();
@@ -46,11 +53,13 @@ class Session {
   void resolve(const std::function<bool(const Target&)>& settles_unknown_kind = {});
   /// For an object that stands in no file.
   const Target& add_target(const Collection& collection, std::string_view name);
+  /// For another write of the same object, with an outcome of its own.
+  const Target& add_turn(const Target& target, Value manifest);
 
   /// One try, through the window of the target's resource. Warnings go to its outcome.
   Task<Response> write(const Target& target, Request request, Tries& tries);
   Task<Response> write(const Target& target, Request request);
-  /// The same for a dry run of kfast's own, whose warnings concern nobody.
+  /// The same for a request of kfast's own, such as a dry run, whose warnings concern nobody.
   Task<Response> probe(const Target& target, Request request);
   /// A repeatable request outside the executor, under the retry policy.
   Task<Answer<JsonDocument>> write_until_final(const Target& target, Request request);
@@ -104,6 +113,7 @@ class Session {
 
   Caller caller_;
   bool allows_other_namespaces_ = false;
+  bool knows_hooks_ = false;
   std::optional<WriteWindows> windows_;
 };
 

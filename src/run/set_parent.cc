@@ -5,7 +5,7 @@
 
 namespace kfast {
 
-Task<Result<>> SetParent::open() {
+Task<Result<>> SetParent::open(bool may_be_forbidden) {
   const Target& parent = set_.parent();
   if (parent.is_custom()) {
     const Collection crds{
@@ -20,19 +20,31 @@ Task<Result<>> SetParent::open() {
                      parent.resource->kind, kParentType);
   }
   Answer<JsonDocument> live = co_await session_.get(parent.collection(), parent.name);
+  if (!live && may_be_forbidden && live.error().kind == Refusal::Kind::forbidden) co_return Result<>();
   if (!live) co_return refused("cannot read the ApplySet's parent", live.error(), &parent);
   if (parent.is_custom() && !live->root().exists())
     co_return fail("the ApplySet's parent {} must be created first", parent.label());
-  co_return take(std::move(*live));
+  const Answer<bool> taken = take(std::move(*live));
+  co_return taken ? Result<>() : fail("{}", taken.error().message);
 }
 
-Result<> SetParent::take(JsonDocument live) {
+Task<Answer<bool>> SetParent::read_again() {
+  Answer<JsonDocument> live = co_await session_.get(set_.parent().collection(), set_.parent().name);
+  co_return live ? take(std::move(*live)) : pass_on(live);
+}
+
+Answer<bool> SetParent::take_locked(JsonDocument live) {
+  is_locked_ = true;
+  return live.root().exists() ? take(std::move(live)) : true;
+}
+
+Answer<bool> SetParent::take(JsonDocument live) {
   const Result<SetContents> contents =
       live.root().exists() ? set_.contents_of(live.root(), session_.known.resources) : SetContents();
-  if (!contents) return pass_on(contents);
+  if (!contents) return tl::unexpected(Refusal{.message = contents.error().message});
   live_ = std::move(live);
   contents_ = *contents;
-  return {};
+  return true;
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): they must live as long as the coroutine.
@@ -48,11 +60,9 @@ Task<Answer<bool>> SetParent::try_update(const SetContents& needed, const SetCon
                                          bool is_stale) {
   const Target& parent = set_.parent();
   if (is_stale) {
-    Answer<JsonDocument> live = co_await session_.get(parent.collection(), parent.name);
-    if (!live) co_return pass_on(live);
-    if (const Result<> taken = take(std::move(*live)); !taken)
-      co_return tl::unexpected(Refusal{.message = taken.error().message});
-    was_changed_by_others_ = was_changed_by_others_ || has_written_;
+    const SetContents before = contents_;
+    if (Answer<bool> read = co_await read_again(); !read) co_return read;
+    was_changed_by_others_ = was_changed_by_others_ || (has_written_ && (!is_locked_ || contents_ != before));
   }
   SetContents next = contents_;
   if (!was_changed_by_others_) next.remove(emptied);

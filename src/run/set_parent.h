@@ -11,8 +11,12 @@ class SetParent {
  public:
   SetParent(Session& session, ApplySet set) : session_(session), set_(std::move(set)) {}
 
-  /// Reads and checks it.
-  Task<Result<>> open();
+  /// Reads and checks it. With `may_be_forbidden`, one that the user may not read is taken for absent.
+  Task<Result<>> open(bool may_be_forbidden = false);
+  Task<Answer<bool>> read_again();
+  /// The answer to a write that took its lock, or absent. From now on a new version alone is no sign of
+  /// another run.
+  Answer<bool> take_locked(JsonDocument live);
 
   /// Records `needed`, and forgets what else of `emptied` it has, unless another run has changed it. Says
   /// whether it forgot anything.
@@ -26,7 +30,7 @@ class SetParent {
   [[nodiscard]] bool was_changed_by_others() const { return was_changed_by_others_; }
 
  private:
-  Result<> take(JsonDocument live);
+  Answer<bool> take(JsonDocument live);
   Task<Answer<bool>> try_update(const SetContents& needed, const SetContents& emptied, bool is_stale);
 
   Session& session_;
@@ -34,6 +38,7 @@ class SetParent {
   JsonDocument live_;
   SetContents contents_;
   bool has_written_ = false;
+  bool is_locked_ = false;
   bool was_changed_by_others_ = false;
 };
 

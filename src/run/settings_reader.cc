@@ -80,6 +80,12 @@ Value SettingsReader::find(admission::GroupKind kind, std::string_view namespace
   return found == by_name_.end() ? Value() : found->second;
 }
 
+bool SettingsReader::is_known_to_lack(admission::GroupKind kind, std::string_view namespace_name,
+                                      std::string_view name) const {
+  const auto read = is_whole_.find({kind, namespace_name});
+  return read != is_whole_.end() && read->second && !find(kind, namespace_name, name).exists();
+}
+
 void SettingsReader::mark_complete(admission::Settings& settings) const {
   for (const auto& [place, is_whole] : is_whole_) {
     if (is_whole) settings.mark_complete(place.first, place.second);

@@ -35,6 +35,9 @@ class SettingsReader {
   [[nodiscard]] const std::vector<Value>& objects() const { return objects_; }
   [[nodiscard]] Value find(admission::GroupKind kind, std::string_view namespace_name,
                            std::string_view name) const;
+  /// For a name that was asked for.
+  [[nodiscard]] bool is_known_to_lack(admission::GroupKind kind, std::string_view namespace_name,
+                                      std::string_view name) const;
   /// For each collection of which all that was asked for could be read.
   void mark_complete(admission::Settings& settings) const;
   /// Names all that could not be read, if there is any.

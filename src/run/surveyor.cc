@@ -27,7 +27,19 @@ std::vector<const Resource*> stored_kinds(const Resources& resources, bool is_na
 void Surveyor::note(const Target& target, Value live) {
   seen_.insert_or_assign(&target, ObjectSummary::of(*target.resource, live));
   if (target.manifest.exists()) dropped_owners_[&target] = owners_dropped_by(target.manifest, live);
-  if (!needed_.empty()) needed_[seen_[&target].uid] = &target;
+  if (!needed_.empty() && needs_input_) needed_[seen_[&target].uid] = &target;
+}
+
+void Surveyor::need_only(Targets targets) {
+  other_needed_ = std::move(targets);
+  needs_input_ = false;
+  needed_.clear();
+  forget_surveys();
+}
+
+void Surveyor::forget_surveys() {
+  surveys_.clear();
+  allowed_uids_.clear();
 }
 
 // By UID, since some objects are served in two groups; and by name, since not all exist or were seen.
@@ -35,10 +47,12 @@ void Surveyor::index_needed() {
   if (!needed_.empty()) return;
   Targets targets = other_needed_;
   for (const Target& target : session_.targets) {
-    if (target.manifest.exists()) targets.push_back(&target);
+    if (target.manifest.exists() && needs_input_) targets.push_back(&target);
   }
-  for (const Target* target : targets) needed_[identity_of(target->collection(), target->name)] = target;
-  for (const auto& [target, object] : seen_) needed_[object.uid] = target;
+  for (const Target* target : targets) {
+    needed_[identity_of(*target)] = target;
+    if (const auto seen = seen_.find(target); seen != seen_.end()) needed_[seen->second.uid] = target;
+  }
 }
 
 void Surveyor::index_unselected() {
@@ -48,11 +62,12 @@ void Surveyor::index_unselected() {
                       {session_.demanded_namespace(), session_.default_namespace()})
           .targets;
   for (const Target& target : unselected_targets_) {
-    if (target.manifest.exists()) unselected_[identity_of(target.collection(), target.name)] = &target;
+    if (target.manifest.exists()) unselected_[identity_of(target)] = &target;
   }
 }
 
-const Target* Surveyor::unselected(const Collection& collection, std::string_view name) const {
+const Target* Surveyor::unselected(const Collection& collection, std::string_view name) {
+  index_unselected();
   const auto found = unselected_.find(identity_of(collection, name));
   return found == unselected_.end() ? nullptr : found->second;
 }
@@ -89,7 +104,7 @@ Inventory Surveyor::with_needed(Inventory inventory, const GuardRules& rules) {
 }
 
 void Surveyor::mark_going_and_unselected(Inventory& inventory, std::span<const ObjectSummary> objects,
-                                         const GuardRules& rules) const {
+                                         const GuardRules& rules) {
   std::set<std::string_view> deleted;
   for (const ObjectSummary& object : objects) deleted.insert(object.uid);
   for (ObjectSummary& object : inventory.objects) {
@@ -127,6 +142,15 @@ Task<std::vector<Ruling>> Surveyor::rule_on(std::span<const ObjectSummary> objec
     if (ruling.allows()) ruling = std::move(*next++);
   }
   co_return rulings;
+}
+
+Task<> Surveyor::rule_on_candidates(std::span<PruneCandidate> candidates, GuardRules rules) {
+  if (candidates.empty()) co_return;
+  std::vector<ObjectSummary> objects;
+  objects.reserve(candidates.size());
+  for (const PruneCandidate& candidate : candidates) objects.push_back(candidate.object);
+  std::vector<Ruling> rulings = co_await rule_on(objects, rules);
+  for (std::size_t i = 0; i < rulings.size(); ++i) candidates[i].ruling = std::move(rulings[i]);
 }
 
 std::set<Surveyor::Scope> Surveyor::scopes_for(std::span<const ObjectSummary* const> objects) {
@@ -221,7 +245,7 @@ Task<> Surveyor::list_scope(const Scope& scope, bool is_essential) {
   for (const std::string& group : session_.discovery->groups()) {
     const std::string outage = session_.discovery->outage_of(group);
     if (!outage.empty() && std::ranges::count(resources.all(), group, &Resource::group) == 0)
-      survey.inventory.gaps.push_back({"", scope.namespace_name, is_namespaced, outage});
+      survey.inventory.gaps.push_back({"", scope.namespace_name, is_namespaced, outage, group});
   }
   survey.made_at = session_.scheduler.now();
 }
@@ -243,8 +267,8 @@ Task<> Surveyor::list_into(Inventory& inventory, Collection collection, bool is_
     if (listed) co_return;
     cause = shortened(listed.error().message, 300);
   }
-  inventory.gaps.push_back(
-      {resource.crd_name(), std::string(collection.namespace_name), resource.is_namespaced, cause});
+  inventory.gaps.push_back({resource.crd_name(), std::string(collection.namespace_name),
+                            resource.is_namespaced, cause, resource.group});
 }
 
 }  // namespace kfast

@@ -94,6 +94,16 @@ review::ObjectReview TargetReviews::plan_one(const Target& target, const Existin
                   .meets_new_schema = target.crd != nullptr && reviews_[target.crd->index].changes_schema,
                   .admission = &admission.chain(),
                   .stage = admission.stage_of(target)};
+  if (existing.start == HookStart::leave) return {review::planned_object_for(target)};
+  if (existing.start == HookStart::recreate) {
+    input.live = {};
+    review::ObjectReview anew = review::review_object(target, input, settings_);
+    // The quotas count the old object, which goes first.
+    anew.charge.reset();
+    if (anew.planned.action == review::Action::create) anew.planned.action = review::Action::replace;
+    anew.planned.reason = "it is a hook, and made anew for each run";
+    return anew;
+  }
   Arena arena;
   if (const Resource* resource = existing.written_as) {
     if (existing.object == target.manifest) return {review::planned_object_for(target)};
@@ -123,17 +133,19 @@ void TargetReviews::add(const Target& target, Finding finding) {
   review.findings.push_back(std::move(finding));
 }
 
-std::vector<review::PlannedObject> TargetReviews::conclude() {
+std::vector<review::PlannedObject> TargetReviews::finish() {
   Outcomes& outcomes = session_.outcomes;
   std::vector<review::PlannedObject> all;
   all.reserve(reviews_.size());
   for (review::ObjectReview& review : reviews_) {
     const Target& target = session_.targets[all.size()];
     if (review.planned.kind.empty()) review.planned = review::planned_object_for(target);
-    if (outcomes.is(&target, Outcome::Action::failed)) review.planned.action = review::Action::refused;
-    const bool is_refused = review.planned.action == review::Action::refused;
     outcomes.add(target, std::move(review.findings));
-    outcomes.conclude(target, is_refused ? Outcome::Action::failed : Outcome::Action::unchanged);
+    if (review.planned.action == review::Action::refused) outcomes.conclude(target, Outcome::Action::failed);
+    if (outcomes.is(&target, Outcome::Action::failed)) {
+      review.planned.action = review::Action::refused;
+      review.planned.reason = outcomes.reason_of(target);
+    }
     all.push_back(std::move(review.planned));
   }
   return all;

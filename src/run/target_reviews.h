@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/hooks.h"
 #include "review/neighbours.h"
 #include "run/cluster_admission.h"
 
@@ -13,6 +14,7 @@ class TargetReviews {
     Value object;  ///< Absent if there is none.
     /// Set if the object is a manifest of an earlier revision, which may be in another version.
     const Resource* written_as = nullptr;
+    HookStart start = HookStart::apply;
   };
 
   /// With `leaves_values_open`, an object with encrypted values or placeholders is compared but not judged.
@@ -27,8 +29,9 @@ class TargetReviews {
   /// An error refuses the target.
   void add(const Target& target, Finding finding);
 
-  /// Gives each target its outcome, and says what is planned for it.
-  std::vector<review::PlannedObject> conclude();
+  /// Says what is planned for each target, and hands its findings to the outcomes. Those that are refused
+  /// fail.
+  std::vector<review::PlannedObject> finish();
 
  private:
   void plan_on_all_cores(const Targets& targets, std::span<const Existing> existing,

@@ -20,21 +20,12 @@ struct Clash {
   std::string_view message;
 };
 
-void warn_of_repeats(Session& session) {
-  for (const Target* target : session.outcomes.open_targets()) {
-    if (target->first_definition == nullptr) continue;
-    const std::string first = to_string(target->first_definition->object->location());
-    session.outcomes.add(*target,
-                         target->finding(Severity::warning, Rule::duplicate_object,
-                                         fmt::format("also defined at {}; the last definition wins", first)));
-  }
-}
-
 ApplyChanges::Reads reads_for(const ApplyOptions& options, const PlanSettings& settings) {
   if (!options.server_side || options.exact_outcomes || options.check_first || settings.is_diff)
     return ApplyChanges::Reads::required;
   // A preview shows what a first server-side apply removes, and a set looks out for other sets' members.
-  return settings.keeps_before || options.prune ? ApplyChanges::Reads::if_allowed : ApplyChanges::Reads::none;
+  return settings.keeps_before || options.prune || options.skip_unchanged ? ApplyChanges::Reads::if_allowed
+                                                                          : ApplyChanges::Reads::none;
 }
 
 class ApplySteps {
@@ -47,7 +38,7 @@ class ApplySteps {
         cluster_(session),
         surveyor_(session),
         pruner_(session, options, surveyor_, sink,
-                {session.demanded_namespace(),
+                {parent_namespace(),
                  {.orphans_dependents = options.deletion.cascade == Deletion::Cascade::orphan}}),
         replacer_(session, surveyor_, settings_,
                   {write_options(options), options.deletion, options.timeout, options.allow_data_loss,
@@ -64,7 +55,7 @@ class ApplySteps {
     settings_.set_id = pruner_.set_id();
     if (result) result = co_await apply();
     const bool is_applied = is_clean();
-    if (result && is_applied && sink_.writes()) co_await wait_.run();
+    if (result && is_applied && sink_.writes() && options_.wait_ready) co_await wait();
     if (result && options_.prune) result = co_await prune(is_applied);
     co_await session_.schemas.finish();
     co_return result;
@@ -72,6 +63,17 @@ class ApplySteps {
 
  private:
   [[nodiscard]] bool is_clean() const { return !session_.is_over() && !session_.outcomes.has_errors(); }
+
+  [[nodiscard]] std::string_view parent_namespace() const {
+    return options_.applyset_namespace.empty() ? session_.demanded_namespace() : options_.applyset_namespace;
+  }
+
+  Task<> wait() {
+    Targets all;
+    for (const Target& target : session_.targets) all.push_back(&target);
+    co_await wait_.run(all);
+    wait_.tell_readiness(all);
+  }
 
   void note_object(const Target& target, Value object, Outcome::Action action) {
     if (options_.prune || options_.force) surveyor_.note(target, object);
@@ -123,7 +125,7 @@ class ApplySteps {
       // On a first install the parent's Namespace comes with the input.
       Targets own = session_.outcomes.open_targets();
       std::erase_if(own, [&](const Target* target) {
-        return !target->is("", "Namespace") || target->name != session_.demanded_namespace();
+        return !target->is("", "Namespace") || target->name != parent_namespace();
       });
       const Graph graph = graph_in_order(own);
       co_await execute_graph(graph);
@@ -158,6 +160,16 @@ class ApplySteps {
 
 }  // namespace
 
+void warn_of_repeats(Session& session) {
+  for (const Target* target : session.outcomes.open_targets()) {
+    if (target->first_definition == nullptr) continue;
+    const std::string first = to_string(target->first_definition->object->location());
+    session.outcomes.add(*target,
+                         target->finding(Severity::warning, Rule::duplicate_object,
+                                         fmt::format("also defined at {}; the last definition wins", first)));
+  }
+}
+
 Result<> check_options(const ApplyOptions& options) {
   const bool has_selector = !options.input.selector.empty();
   const bool has_set = !options.applyset.empty();
@@ -173,6 +185,9 @@ Result<> check_options(const ApplyOptions& options) {
            {options.force && options.prune, "--force cannot be used with --prune; prune in a run of its own"},
            {options.all && has_selector, "--all cannot be used with -l; keep one"},
            {has_set && !options.prune, "--applyset needs --prune"},
+           {!options.applyset_namespace.empty() && !has_set, "--applyset-namespace needs --applyset"},
+           {options.skip_unchanged && !options.server_side,
+            "--skip-unchanged needs --server-side; client-side apply never sends what is unchanged"},
            {has_set && (options.all || has_selector || !options.prune_allowlist.empty()),
             "--applyset cannot be used with --all, -l or --prune-allowlist, since the set says what to "
             "prune"},
@@ -199,6 +214,7 @@ PlanSettings plan_settings(const ApplyOptions& options) {
           .subresource = options.subresource,
           .leniency = {options.validation,
                        options.dry_run == DryRun::client ? options.validation : Validation::strict},
+          .skips_unchanged = options.skip_unchanged,
           .keeps_before = options.dry_run == DryRun::server,
           .keeps_after = options.keep_objects};
 }

@@ -5,8 +5,10 @@
 #include "run/session.h"
 #include "run/sink.h"
 
-// What apply and diff share.
+// What apply shares with diff and deploy.
 namespace kfast {
+
+void warn_of_repeats(Session& session);
 
 /// Fails for flags that contradict each other.
 Result<> check_options(const ApplyOptions& options);

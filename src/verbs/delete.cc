@@ -59,13 +59,13 @@ Task<Result<>> delete_targets(Session& session, const DeleteOptions& options, Si
   co_return Result<>();
 }
 
-std::unique_ptr<Sink> sink_for(Session& session, DryRun dry_run) {
-  if (dry_run == DryRun::client) return std::make_unique<LocalSink>();
-  if (dry_run == DryRun::server) return std::make_unique<DryRunSink>(session, WriteOptions());
-  return std::make_unique<WriteSink>(session, WriteOptions());
-}
-
 }  // namespace
+
+std::unique_ptr<Sink> sink_for(Session& session, DryRun dry_run, const WriteOptions& options) {
+  if (dry_run == DryRun::client) return std::make_unique<LocalSink>();
+  if (dry_run == DryRun::server) return std::make_unique<DryRunSink>(session, options);
+  return std::make_unique<WriteSink>(session, options);
+}
 
 RunSummary delete_objects(const Caller& caller, const DeleteOptions& options) {
   Session session(caller);

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "run/caller.h"
+#include "run/requests.h"
+#include "run/session.h"
+#include "run/sink.h"
 
 namespace kfast {
 
@@ -13,9 +15,18 @@ struct DeleteOptions {
   std::chrono::milliseconds timeout{0};
   /// May be empty. Gets what would be deleted, as `kind.group/name`, and says whether to go ahead.
   std::function<bool(const std::vector<std::string>&)> confirm;
+
+  /// The set to delete, or empty. The input then only brings hooks, and may be missing.
+  std::string applyset;
+  std::string applyset_namespace;
+  bool allows_data_loss = false;
 };
 
 /// Does what `kfast delete` does.
 RunSummary delete_objects(const Caller& caller, const DeleteOptions& options);
+/// The same with `--applyset`.
+RunSummary delete_set(const Caller& caller, const DeleteOptions& options);
+
+std::unique_ptr<Sink> sink_for(Session& session, DryRun dry_run, const WriteOptions& options = {});
 
 }  // namespace kfast

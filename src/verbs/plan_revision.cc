@@ -46,29 +46,34 @@ class RevisionPlan {
         earlier_(earlier),
         given_(given) {}
 
-  Result<> run(PlannedObjects& objects) {
+  Result<> run(review::Review& review) {
     resolve_both();
-    const Graph graph = graph_for_apply(session_.outcomes.open_targets());
+    const Schedule schedule = schedule_input(session_, has_set(), !earlier_.objects.empty());
+    const Graph graph = schedule.graph();
     ClusterAdmission admission(session_, graph, options_.checks.will_run);
     std::vector<TargetReviews::Existing> existing(session_.targets.size());
-    for (const Target* target : graph.targets()) {
-      const auto found = before_.find(address_in_any_version(*target));
+    for (const Target& target : session_.targets) {
+      const auto found =
+          target.manifest.exists() ? before_.find(address_in_any_version(target)) : before_.end();
       if (found == before_.end()) continue;
-      existing[target->index] = {found->second.target->manifest, found->second.target->resource};
-      found->second.successor = target;
+      if (!target.is_hook)
+        existing[target.index] = {found->second.target->manifest, found->second.target->resource};
+      found->second.successor = &target;
     }
+    std::vector<Value> others;
+    for (const Target& target : given_targets_) others.push_back(target.manifest);
+    if (has_set()) mark_autoscaled(session_, others);
     assume_settings(admission);
     session_.run(admission.prepare());
 
     TargetReviews reviews(session_, graph, settings_, !options_.checks.repository.empty());
     reviews.plan(existing, admission);
     if (has_set()) ask_guard_about_replacements(reviews);
-    std::vector<Value> others;
-    for (const Target& target : given_targets_) others.push_back(target.manifest);
     review::add_effects_on_neighbours(reviews.planned(), others, false);
-    objects = reviews.conclude();
+    review.objects = reviews.finish();
+    if (has_set()) describe_schedule(schedule, review);
     Result<> whole = check_is_whole(session_.manifests);
-    if (whole) add_removals(objects);
+    if (whole) add_removals(review.objects);
     return whole;
   }
 
@@ -78,7 +83,7 @@ class RevisionPlan {
     const Target* successor = nullptr;
   };
 
-  [[nodiscard]] bool has_set() const { return !options_.set_name.empty(); }
+  [[nodiscard]] bool has_set() const { return options_.has_set(); }
 
   void assume_settings(ClusterAdmission& admission) const {
     using enum admission::Role;
@@ -129,15 +134,16 @@ class RevisionPlan {
     return session_.known.resources.find(object.api_version, object.kind) == nullptr;
   }
 
-  // These are not judged, so any kind will do. One without an address was never applied.
+  // These are not judged, so any kind will do. One without an address was never applied, and a hook is no
+  // member.
   std::deque<Target> resolve_past(std::span<const Object> objects) {
     for (const Object& object : objects) {
       if (is_unknown(object)) add_open_kind(object, session_.known);
     }
-    std::deque<Target> targets =
-        resolve_targets(session_.arena, objects, session_.known.resources, {"", session_.default_namespace()})
-            .targets;
-    std::erase_if(targets, [](const Target& target) { return !target.manifest.exists(); });
+    std::deque<Target> targets = resolve_targets(session_.arena, objects, session_.known.resources,
+                                                 {"", session_.default_namespace()}, has_set())
+                                     .targets;
+    std::erase_if(targets, [](const Target& target) { return !target.manifest.exists() || target.is_hook; });
     return targets;
   }
 
@@ -174,8 +180,8 @@ class RevisionPlan {
       objects.push_back(summary_of(*before_.at(address_in_any_version(*one.target)).target));
     }
     if (replaced.empty()) return;
-    const std::vector<Ruling> rulings =
-        guard_deletes(objects, inventory(), {GuardRules::Purpose::replace, options_.allow_data_loss});
+    const std::vector<Ruling> rulings = guard_deletes(
+        objects, inventory(), {GuardRules::Purpose::replace, options_.deploy.allow_data_loss, false, true});
     for (std::size_t i = 0; i < rulings.size(); ++i) {
       if (!rulings[i].allows())
         reviews.add(*replaced[i], replaced[i]->finding(Severity::error, Rule::delete_guard,
@@ -184,7 +190,7 @@ class RevisionPlan {
     }
   }
 
-  void add_removals(PlannedObjects& objects) const {
+  void add_removals(std::vector<review::PlannedObject>& objects) const {
     const Unplaced unplaced = unplaced_objects(session_);
     Targets gone;
     std::vector<ObjectSummary> summaries;
@@ -199,7 +205,7 @@ class RevisionPlan {
     if (!gone.empty()) warn_of_unread_folders(session_);
     const std::vector<Ruling> rulings =
         summaries.empty() ? std::vector<Ruling>(gone.size())
-                          : guard_deletes(summaries, inventory(), release_guard_rules(options_));
+                          : guard_deletes(summaries, inventory(), release_guard_rules(options_.deploy));
     for (std::size_t i = 0; i < gone.size(); ++i)
       objects.push_back(planned_removal(*gone[i], gone[i]->manifest, rulings[i]));
   }
@@ -217,9 +223,9 @@ class RevisionPlan {
 }  // namespace
 
 Result<> plan_against_revision(Session& session, const ReviewOptions& options, std::span<const Value> crds,
-                               Revisions::Pair& pair, PlannedObjects& objects) {
+                               Revisions::Pair& pair, review::Review& review) {
   if (!pair.failure.empty()) return fail("{}", pair.failure);
-  Result<PlanSettings> settings = review_settings(session, options);
+  Result<PlanSettings> settings = review_settings(session, options.deploy, options.checks.ignore_rules);
   if (!settings) return pass_on(settings);
   const Result<Release> release = load_kinds(options.checks, session.known);
   if (!release) return pass_on(release);
@@ -228,7 +234,7 @@ Result<> plan_against_revision(Session& session, const ReviewOptions& options, s
   if (!given) return pass_on(given);
   for (const Value crd : crds) session.known.add_crd(crd);
   session.take_input(std::move(pair.now));
-  return RevisionPlan(session, options, std::move(*settings), pair.earlier, *given).run(objects);
+  return RevisionPlan(session, options, std::move(*settings), pair.earlier, *given).run(review);
 }
 
 }  // namespace kfast

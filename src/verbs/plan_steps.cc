@@ -1,23 +1,81 @@
 #include "verbs/plan_steps.h"
 
-#include "merge/ownership.h"
+#include "plan/autoscalers.h"
 #include "review/effects.h"
 #include "review/object_review.h"
+#include "verbs/apply_steps.h"
 
 namespace kfast {
 
-Result<PlanSettings> review_settings(Session& session, const ReviewOptions& options) {
-  const Result<IgnoredRules> ignored = IgnoredRules::parse(options.checks.ignore_rules);
+Result<PlanSettings> review_settings(Session& session, const DeployOptions& options,
+                                     const std::vector<std::string>& ignored_rules) {
+  if (options.force_conflicts && !options.server_side) return fail("--force-conflicts needs --server-side");
+  const Result<IgnoredRules> ignored = IgnoredRules::parse(ignored_rules);
   if (!ignored) return pass_on(ignored);
   session.outcomes.ignore(*ignored);
-  return PlanSettings{.manager = kClientSideManager,
-                      .may_replace = options.force,
-                      .ignored = *ignored,
-                      .set_id = options.set_name};
+  PlanSettings settings = plan_settings(options);
+  settings.leniency = {};
+  settings.ignored = *ignored;
+  settings.may_adopt = options.adopt;
+  settings.skips_unchanged = options.server_side;
+  settings.knows_create_only = !options.applyset.empty();
+  settings.knows_recreate = true;
+  return settings;
 }
 
-GuardRules release_guard_rules(const ReviewOptions& options) {
+Result<> open_for_review(Session& session, const Input& input,
+                         const std::vector<std::string>& feature_gates) {
+  const Result<StatedGates> gates = StatedGates::parse(feature_gates);
+  if (!gates) return pass_on(gates);
+  const Session::Needs needs{
+      .schemas = true, .version = true, .after_fault = AfterFault::read_on, .gates = *gates};
+  if (Result<> opened = session.open(&input, needs); !opened) return opened;
+  if (session.manifests.objects.empty() && session.manifests.remarks.empty())
+    return fail("there is no object to plan; check that the input is not empty");
+  session.learn_crds();
+  session.resolve();
+  return {};
+}
+
+GuardRules release_guard_rules(const DeployOptions& options) {
   return {.allows_data_loss = options.allow_data_loss, .spares_data = true};
+}
+
+Schedule schedule_input(Session& session, bool has_set, bool is_installed) {
+  const Targets targets = session.outcomes.open_targets();
+  if (has_set) {
+    Schedule schedule = schedule_of(targets, phases_of_deploy(is_installed));
+    if (schedule.faults.empty()) return schedule;
+    for (auto& [target, finding] : schedule.faults) session.outcomes.fail(*target, std::move(finding));
+  }
+  // Whatever else is wrong with the members can still be told.
+  Targets members = session.outcomes.open_targets();
+  std::erase_if(members, [](const Target* target) { return target->is_hook; });
+  return {.steps = {Step{.targets = std::move(members)}}};
+}
+
+void describe_schedule(const Schedule& schedule, review::Review& review) {
+  std::set<std::size_t> scheduled;
+  for (const Step& step : schedule.steps) {
+    review::PlannedStep& planned =
+        review.steps.emplace_back(review::PlannedStep{word_for(step.phase), step.wave});
+    for (const Target* target : step.targets) {
+      planned.objects.push_back(target->index);
+      if (target->is_hook) scheduled.insert(target->index);
+    }
+  }
+  for (std::size_t index = 0; review::PlannedObject & object : review.objects) {
+    if (!scheduled.contains(index++) && object.is_hook && object.action == review::Action::unchanged)
+      object.reason = "it is a hook that does not run in this deploy";
+  }
+}
+
+void mark_autoscaled(Session& session, std::span<const Value> others) {
+  Targets members = session.outcomes.open_targets();
+  std::erase_if(members, [](const Target* target) { return target->is_hook; });
+  const Autoscalers autoscalers(members, others);
+  for (const Target* member : members)
+    session.targets[member->index].is_autoscaled = !autoscalers.of(*member).empty();
 }
 
 review::PlannedObject planned_removal(const Target& target, Value existing, const Ruling& ruling) {

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from control_plane import ControlPlane
 from fault_proxy import FaultProxy
+from kubelet import Kubelet
 from webhook import Webhook
 from workspace import Workspace, wait_for
 
@@ -40,6 +41,12 @@ def live(kfast_binary, whole_plane, tmp_path):
     workspace = Workspace(kfast_binary, whole_plane, tmp_path, f"test-{uuid.uuid4().hex[:8]}")
     wait_for(lambda: workspace.get("configmaps", "kube-root-ca.crt"))
     return workspace
+
+
+@pytest.fixture
+def kubelet(live):
+    with Kubelet(live) as started:
+        yield started
 
 
 @pytest.fixture

@@ -67,9 +67,8 @@ class Exchange(BaseHTTPRequestHandler):
 
     def forward(self, **headers):
         plane = self.server.plane
-        trust = ssl.create_default_context(cafile=plane.ca_file)
         with contextlib.closing(
-            http.client.HTTPSConnection("127.0.0.1", plane.port, context=trust)
+            http.client.HTTPSConnection("127.0.0.1", plane.port, context=self.server.trust)
         ) as upstream:
             upstream.request(self.command, self.path, self.body or None, {**self.headers, **headers})
             answer = upstream.getresponse()
@@ -105,6 +104,7 @@ class FaultProxy(Background, ThreadingHTTPServer):
     def __init__(self, plane, tls=True):
         super().__init__(("127.0.0.1", 0), Exchange)
         self.plane, self.seen, self.handle_exchange = plane, [], Exchange.relay
+        self.trust = ssl.create_default_context(cafile=plane.ca_file)
         self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         if tls:
             context = server_context(plane)

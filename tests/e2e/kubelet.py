@@ -15,6 +15,8 @@ def container_and_phase(image, runs_to_an_end):
         return waiting("ErrImagePull", f'failed to pull "{image}": not found'), "Pending"
     if "unconfigured" in image:
         return waiting("CreateContainerConfigError", "couldn't find key url in Secret shop/db"), "Pending"
+    if "endless" in image:
+        return {"state": {"running": {}}, "ready": runs_to_an_end}, "Running"
     if "crash" in image and runs_to_an_end:
         return {"state": CRASH}, "Failed"
     if "crash" in image:
@@ -29,6 +31,7 @@ class Kubelet:
 
     def __init__(self, work):
         self.work, self.is_healed = work, False
+        self.images = []  # Of each Pod, in the order in which they were seen.
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._serve)
 
@@ -44,6 +47,8 @@ class Kubelet:
         written = {}
         while not self._stopped.wait(0.1):
             for pod in self.work.get("pods")["items"]:
+                if pod["metadata"]["uid"] not in written:
+                    self.images.append(pod["spec"]["containers"][0]["image"])
                 if written.get(pod["metadata"]["uid"]) != self.is_healed:
                     written[pod["metadata"]["uid"]] = self.is_healed
                     self._write_status(pod)
@@ -56,7 +61,9 @@ class Kubelet:
         now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         status = {
             "phase": phase,
-            "conditions": [{"type": "Ready", "status": str("ready" in container), "lastTransitionTime": now}],
+            "conditions": [
+                {"type": "Ready", "status": str(container.get("ready", False)), "lastTransitionTime": now}
+            ],
             "containerStatuses": [
                 {"name": name, "image": image, "imageID": "", "ready": False, "restartCount": 0, **container}
             ],

@@ -74,3 +74,30 @@ def widget_crd(group, **fields):
 
 def widget(group, name, metadata=None, **spec):
     return manifest(f"{group}/v1", "Widget", name, metadata, spec=spec)
+
+
+def annotated(document, annotations):
+    metadata = document["metadata"]
+    return {
+        **document,
+        "metadata": {**metadata, "annotations": {**metadata.get("annotations", {}), **annotations}},
+    }
+
+
+def helm_hook(document, phases, weight=0, policy=""):
+    marks = {"helm.sh/hook": phases, "helm.sh/hook-weight": str(weight), "helm.sh/hook-delete-policy": policy}
+    return annotated(document, marks)
+
+
+def short_job(name, image):
+    """One that is not tried again."""
+    made = job(name, image=image)
+    made["spec"]["backoffLimit"] = 0
+    return made
+
+
+def autoscaler(name):
+    target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": name}
+    return manifest(
+        "autoscaling/v2", "HorizontalPodAutoscaler", name, spec={"scaleTargetRef": target, "maxReplicas": 9}
+    )

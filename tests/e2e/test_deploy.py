@@ -1,246 +1,285 @@
-"""Everything around the apply: server-side, diff, prune, wait, delete and the report."""
+"""A set's life under deploy: its members, the checks before any write, prune, and its removal."""
 
-import re
+import json
+from pathlib import Path
 
 import pytest
-import samples
-from samples import config_map, deployment, manifest, widget, widget_crd
-from workspace import wait_for, words
+import yaml
+from samples import (
+    annotated,
+    autoscaler,
+    claim,
+    config_map,
+    deployment,
+    frozen_map,
+    manifest,
+    rule,
+    secret,
+    service,
+    widget,
+    widget_crd,
+)
+from workspace import wait_for
+
+APPS = {"api": "apps/v1"}
+ALL_VERBS = "get list watch create patch delete"
+KEEP = {"annotations": {"helm.sh/resource-policy": "keep"}}
+NO_WAIT = {"annotations": {"kfast/wait": "false"}}
+RBAC = "rbac.authorization.k8s.io"
 
 
-def outcomes(work):
-    return [one["outcome"] for one in work.report()["objects"]]
-
-
-def test_whole_life_of_a_set_as_a_user_who_is_no_administrator(work):
-    group, api = f"{work.namespace}.example.com", f"{work.namespace}.example.com/v1"
-    work.apply(config_map("bystander"))
-    bystander = work.get("configmaps", "bystander")
-    verbs = "get list watch create patch delete"
-    kinds = {
-        "": "configmaps secrets",
-        "apps": "deployments",
-        group: "widgets",
-        "apiextensions.k8s.io": "customresourcedefinitions",
+def versions(work, *plurals):
+    return {
+        item["metadata"]["uid"]: item["metadata"]["resourceVersion"]
+        for one in plurals
+        for item in work.get(one)["items"]
     }
-    work.become_user_with(*(samples.rule(*kind, verbs) for kind in kinds.items()), cluster_wide=True)
-    as_set = ["-n", work.namespace, "--prune", "--applyset=shop", "-f", "in.yaml"]
 
-    work.write(
-        "in.yaml",
-        widget(group, "one", size=1),
-        widget(group, "two"),
-        config_map("settings"),
-        deployment("web"),
+
+def image(work, name):
+    return work.get("deployments", name, **APPS)["spec"]["template"]["spec"]["containers"][0]["image"]
+
+
+@pytest.mark.parametrize("mode", [[], ["--server-side"]], ids=["client", "server"])
+def test_whole_life_as_a_user_who_is_no_administrator(live, kubelet, mode):
+    live.become_user_with(
+        rule("", "configmaps secrets services", ALL_VERBS),
+        rule("apps", "deployments", ALL_VERBS),
+    )
+    first = [config_map("old"), config_map("settings", mode="a"), service("web"), deployment("web")]
+    lines = live.deploy(*first, flags=mode).stdout.splitlines()
+    assert lines[:3] == ["Plan: 4 to create.", "[apply]", "configmap/old created"]
+    assert lines[-1].startswith("Result: shop is deployed after") and lines[-1].endswith(": 4 created.")
+    assert live.get("deployments", "web", **APPS)["status"]["availableReplicas"] == 1
+
+    before = versions(live, "configmaps", "services")
+    assert live.deploy(*first, flags=mode).stdout.endswith(": 4 unchanged.\n")
+    assert versions(live, "configmaps", "services") == before
+
+    second = [config_map("settings", mode="b"), service("web"), deployment("web", image="app:2")]
+    assert "[prune]\nconfigmap/old pruned\n" in live.deploy(*second, flags=mode).stdout
+    assert [(one["name"], one["outcome"], one["phase"]) for one in live.report()["objects"]] == [
+        ("settings", "configured", "apply"),
+        ("web", "unchanged", "apply"),
+        ("web", "configured", "apply"),
+        ("old", "pruned", "prune"),
+    ]
+
+    broken = [config_map("settings", mode="c"), config_map("new"), deployment("web", image="app:missing")]
+    done = live.deploy(*broken, flags=[*mode, "--timeout=3s"], status=1)
+    assert done.stdout.endswith("Result: shop failed, and was rolled back.\n"), done.stderr
+    assert (image(live, "web"), live.get("configmaps", "new")) == ("app:2", None)
+    live.kfast("plan", *live.as_set(*second), *mode)
+
+    live.kfast("delete", "--applyset=shop")
+    assert [live.names(one) for one in ("configmaps", "secrets", "services")] == [
+        ["kube-root-ca.crt"],
+        [],
+        [],
+    ]
+    assert live.names("deployments", **APPS) == []
+
+
+def test_a_set_brings_its_namespace_and_its_removal_leaves_nothing(live):
+    name, group = live.namespace + "-own", f"{live.namespace}.example.com"
+    documents = [
+        widget(group, "one", NO_WAIT),
+        config_map("here"),
+        config_map("there", {"namespace": live.namespace}),
         widget_crd(group),
-    )
-    assert work.kfast("diff", *as_set, status=1).stdout.count("\n+kind: ") == 5
-    assert words(work.kfast("apply", *as_set)) == ["created"] * 5
-    assert work.kfast("diff", *as_set).stdout == ""
-
-    work.write("in.yaml", widget(group, "one", size=2), deployment("web"), widget_crd(group))
-    preview = work.kfast("diff", *as_set, status=1).stdout
-    assert "-  size: 1\n+  size: 2\n" in preview and preview.count("\n-kind: ") == 2
-    foretold = work.kfast("apply", "--dry-run=server", *as_set).stdout.replace(" (server dry run)", "")
-    assert work.kfast("apply", "--report=report.json", *as_set).stdout == foretold
-    assert outcomes(work) == ["configured", "unchanged", "unchanged", "pruned", "pruned"]
-    assert work.names("widgets", api=api) == ["one"]
-
-    work.kfast("delete", "-f", "in.yaml", "-f", work.write("parent.yaml", manifest("v1", "Secret", "shop")))
-    assert (
-        work.get("widgets", api=api),
-        work.names("deployments", api="apps/v1"),
-        work.names("secrets"),
-    ) == (None, [], [])
-    assert work.get("configmaps")["items"] == [{key: bystander[key] for key in ("metadata", "data")}]
+        manifest("v1", "Namespace", name),
+    ]
+    done = live.deploy(*documents, flags=["-n", name])
+    assert f"[prepare]\nnamespace/{name} created\n" in done.stdout
+    preview = live.kfast("delete", "--applyset=shop", "-n", name, "--dry-run")
+    done = live.kfast("delete", "--applyset=shop", "-n", name)
+    assert done.stdout == preview.stdout.replace(" (dry run)", "") and "warning" not in done.stderr
+    assert len(done.stdout.splitlines()) == 6
+    assert live.plane.request("GET", f"/api/v1/namespaces/{name}")[0] == 404
+    assert live.get("configmaps", "there") is None
+    assert "there is no ApplySet" in live.kfast("delete", "--applyset=shop", "-n", name, status=1).stderr
+    live.kfast("delete", "--applyset=shop", "-n", name, "--ignore-not-found")
 
 
-def test_applyset_passes_between_kubectl_and_kfast(work):
-    as_set = ["apply", "-n", work.namespace, "--prune", "--applyset=shop", "-f", "in.yaml"]
-    work.write("in.yaml", config_map("a"), config_map("b"), manifest("v1", "ServiceAccount", "c"))
-    work.kubectl(*as_set, env={"KUBECTL_APPLYSET": "true"})
-    work.write("in.yaml", config_map("a"), deployment("d"))
-    assert words(work.kfast(*as_set)) == ["unchanged", "created", "pruned", "pruned"]
-    work.write("in.yaml", config_map("a"))
-    assert words(work.kubectl(*as_set, env={"KUBECTL_APPLYSET": "true"})) == ["unchanged", "pruned"]
+def test_apply_and_diff_take_a_namespace_for_the_parent(work):
+    name = work.namespace + "-own"
+    flags = ["--prune", "--applyset=shop", f"--applyset-namespace={name}"]
+    own = manifest("v1", "Namespace", name)
+    work.apply(own, config_map("a"), config_map("b", {"namespace": name}), flags=flags)
+    assert "-  name: a" in work.kfast("diff", *flags, "-f", work.write("in.yaml", own), status=1).stdout
+    assert work.apply(own, flags=flags).stdout.count(" pruned") == 2
+    assert work.deploy(own, flags=["-n", name]).stdout.endswith(": 1 unchanged.\n")
 
 
-def test_move_to_server_side_removes_fields_and_conflicts_only_with_others(work):
-    flags = ["--server-side", "--report=report.json"]
-    downward = [{"name": "POD", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}}]
-    work.apply(deployment("web", env=downward), config_map("settings", old="1", kept="1"))
-    objects = deployment("web", env=downward), config_map("settings", kept="1"), config_map("new")
-    assert words(work.apply(*objects, flags=flags)) == ["serverside-applied"] * 3
-    assert work.get("configmaps", "settings")["data"] == {"kept": "1"}
-    work.patch("configmaps", "settings", {"data": {"kept": "theirs"}})
-    assert "--force-conflicts" in work.apply(*objects, flags=flags, status=1).stderr
-    assert outcomes(work)[1:] == ["failed", "unchanged"]
-    work.apply(*objects, flags=[*flags, "--force-conflicts"])
-    assert outcomes(work)[1:] == ["configured", "unchanged"]
-
-
-def test_diff_equals_kubectls(work):
-    def without_folders(done):
-        return re.sub(r"(?m)^(diff -u -N|---|\+\+\+) .*/(\S+).*$", r"\1 \2", done.stdout)
-
-    def env(names):
-        return [{"name": name, "value": "same"} for name in names]
-
-    work.apply(deployment("web", env=env("ABCDEFG")), config_map("a", one="1", two="2"), config_map("same"))
-    work.write(
-        "in.yaml",
-        deployment("web", replicas=3, env=env("AXCDGEZ")),
-        config_map("a", three="3"),
-        config_map("same"),
-    )
-    assert without_folders(
-        work.kfast("diff", "-f", "in.yaml", status=1, env={"PATH": ""})
-    ) == without_folders(work.kubectl("diff", "-f", "in.yaml", status=1))
-    external = {"KUBECTL_EXTERNAL_DIFF": work.script("show", 'ls "$1"; exit 1')}
-    assert (
-        work.kfast("diff", "-f", "in.yaml", env=external, status=1).stdout
-        == work.kubectl("diff", "-f", "in.yaml", env=external, status=1).stdout
-    )
-    assert (
-        work.kfast(
-            "diff", "-f", work.write("bad.yaml", config_map("a"), config_map("Bad_Name")), status=2
-        ).stdout
-        == ""
-    )
+def test_it_takes_over_what_apply_made_but_not_another_sets(work):
+    work.kubectl("apply", "-f", work.write("in.yaml", config_map("a", old="1")))
+    work.deploy(config_map("a", new="1"), config_map("b"))
+    assert work.get("configmaps", "a")["data"] == {"new": "1"}
+    other = ["deploy", "other", "-f", work.write("other.yaml", config_map("c"), config_map("a", new="2"))]
+    done = work.kfast(*other, status=1)
+    assert "other.yaml:8" in done.stderr and "--adopt" in done.stderr
+    assert (work.names("configmaps"), work.names("secrets")) == (["a", "b"], ["shop"])
+    work.kfast("plan", *other[1:], status=2)
+    work.kfast(*other, "--adopt")
+    work.deploy(config_map("b"))
+    assert work.get("configmaps", "a")["data"] == {"new": "2"}
 
 
 @pytest.mark.parametrize(
-    "documents",
-    [[config_map("kept"), config_map("Bad_Name")], [config_map("kept"), "a: b: c\n"], ["# empty\n"]],
+    ("faulty", "cause"),
+    [
+        (deployment("web", imagee="a"), "unknown field"),
+        ("kind: [", "syntax"),
+        (config_map("far", {"namespace": "nowhere"}), "does not exist"),
+        (frozen_map("frozen", "b"), "immutable"),
+        (annotated(config_map("b"), {"argocd.argoproj.io/sync-wave": "first"}), "not a whole number"),
+        (annotated(config_map("b"), {"helm.sh/hook": "pre-instal"}), "is none of pre-install"),
+        (
+            annotated(config_map("b"), {"config.kubernetes.io/depends-on": "/Namespace/nowhere"}),
+            "neither in the input",
+        ),
+    ],
 )
-def test_nothing_is_pruned_after_an_error_or_empty_input(work, documents):
-    work.apply(config_map("old"))
-    work.apply(*documents, flags=["-n", work.namespace, "--prune", "--all"], status=1)
-    assert "old" in work.names("configmaps")
+def test_a_fault_stops_it_before_any_write(work, faulty, cause):
+    work.apply(frozen_map("frozen", "a"))
+    done = work.deploy(config_map("a"), faulty, status=1)
+    assert cause in done.stderr + json.dumps(work.report()) and "in.yaml:" in done.stderr
+    assert done.stdout.endswith("Result: shop was not deployed.\n")
+    assert (work.names("configmaps"), work.names("secrets")) == (["frozen"], [])
 
 
-def test_prune_takes_only_what_was_applied_and_stays_in_its_namespace(work):
-    labels = {"labels": {"set": work.namespace}}
-    marked = {**labels, "annotations": {"kfast/server-side": "true"}}
-    work.apply(
-        config_map("old", labels),
-        config_map("big", labels, large="x" * 300_000),
-        manifest("v1", "Namespace", f"{work.namespace}-b", labels),
+def test_all_missing_rights_are_named_at_once(work):
+    work.deploy(config_map("old"), config_map("changed"), service("same"))
+    work.become_user_with(rule("", "configmaps services", "get list create"))
+    before = versions(work, "configmaps", "secrets")
+    documents = [
+        config_map("changed", key="2"),
+        service("same"),
+        deployment("web"),
+        manifest("v1", "Namespace", "new"),
+    ]
+    work.deploy(*documents, status=1)
+    assert [
+        one["message"].removeprefix("it is forbidden for you to ").split(" in the")[0]
+        for one in work.report()["findings"]
+        if one["rule"] == "missing-right"
+    ] == [
+        "delete, patch configmaps",
+        "create, get, list, patch deployments.apps",
+        "create, get, list, patch namespaces",
+        "create, get, patch secrets",
+    ]
+    assert versions(work, "configmaps", "secrets") == before
+
+
+@pytest.mark.parametrize("own_resources", ["roles", "secrets"], ids=["parent too", "members"])
+def test_rights_that_the_input_grants_do_not_stop_it(work, own_resources):
+    work.become_user_with(
+        rule(RBAC, "roles rolebindings", ALL_VERBS + " bind escalate"), rule("", own_resources, ALL_VERBS)
     )
-    for created in (config_map("created", labels), config_map("inherited", marked)):
-        work.plane.request("POST", work.path("configmaps"), created)
-    done = work.apply(
-        config_map("new", labels), flags=["-n", work.namespace, "--prune", "-l", f"set={work.namespace}"]
-    )
-    assert done.stdout == "configmap/new created\nconfigmap/big pruned\nconfigmap/old pruned\n"
-
-
-def test_prune_spares_an_object_that_was_created_anew_since_it_was_listed(work, proxy):
-    def replace_first(exchange):
-        work.plane.request("DELETE", work.path("configmaps", "old"))
-        work.plane.request("POST", work.path("configmaps"), config_map("old"))
-        exchange.relay()
-
-    work.apply(config_map("old"))
-    proxy.on("DELETE", replace_first)
-    assert (
-        "not pruned"
-        in work.apply(config_map("new"), flags=["-n", work.namespace, "--prune", "--all"], status=1).stderr
-    )
-    assert "old" in work.names("configmaps")
-
-
-def test_delete_keeps_the_operator_until_its_resources_are_gone(work):
-    group = f"{work.namespace}.example.com"
-    work.apply(
-        deployment("operator"),
-        widget_crd(group),
-        widget(group, "held", {"finalizers": ["example.com/clean"]}),
-    )
-    assert "example.com/clean" in work.kfast("delete", "--timeout=300ms", "-f", "in.yaml", status=1).stderr
-    run = work.start("delete", "-v=1", "-f", "in.yaml")
-    assert any("widgets?" in line for line in run.stderr)
-    assert work.names("deployments", api="apps/v1") == ["operator"]
-    work.patch("widgets", "held", {"metadata": {"finalizers": None}}, api=f"{group}/v1")
-    lines = work.finish(run).stdout.splitlines()
-    assert (
-        lines[0] == f'deployment.apps "operator" deleted from {work.namespace} namespace' and len(lines) == 3
-    )
-
-
-def test_delete_of_a_missing_object(work):
-    work.write("in.yaml", config_map("missing"))
-    assert 'configmaps "missing" not found' in work.kfast("delete", "-f", "in.yaml", status=1).stderr
-    assert work.kfast("delete", "--ignore-not-found", "-f", "in.yaml").stdout == ""
-
-
-@pytest.mark.parametrize("verbs", ["get create list watch", "get create"])
-def test_wait_ready_ends_when_the_status_says_so(work, verbs):
-    work.become_user_with(samples.rule("apps", "deployments", verbs))
-    run = work.start("apply", "--wait-ready", "-f", work.write("in.yaml", deployment("web")))
-    assert run.stdout.readline() == "deployment.apps/web created\n"
-    counts = dict.fromkeys(
-        ["observedGeneration", "replicas", "updatedReplicas", "readyReplicas", "availableReplicas"], 1
-    )
-    assert run.poll() is None
-    work.patch("deployments", "web/status", {"status": counts}, api="apps/v1")
-    work.finish(run)
-
-
-def test_wait_ready_fails_early_and_says_what_is_not_ready(work):
-    run = work.start(
-        "apply",
-        "--wait-ready",
-        "--timeout=1h",
-        "-f",
-        work.write("in.yaml", deployment("web"), samples.job("migrate")),
-    )
-    wait_for(lambda: work.get("deployments", "web", api="apps/v1"))
-    stuck = {"type": "Progressing", "status": "False", "reason": "ProgressDeadlineExceeded"}
-    work.patch(
-        "deployments",
-        "web/status",
-        {"status": {"observedGeneration": 1, "conditions": [stuck]}},
-        api="apps/v1",
-    )
-    stderr = work.finish(run, status=1).stderr
-    assert "Deployment/web: will not become ready" in stderr and "Job/migrate: not ready" in stderr
-
-
-def test_terminal_shows_the_wait_a_summary_and_colour(work):
-    arguments = ["apply", "--wait-ready", "--timeout=1s", "-f", work.write("in.yaml", samples.job("migrate"))]
-    shown = work.on_terminal(*arguments, status=1)
-    assert "waiting for Job/migrate" in shown and "1 created" in shown and "\x1b[31m" in shown
-    assert not re.search(r"\x1b\[\d+m", work.on_terminal(*arguments, status=1, env={"NO_COLOR": "1"}))
-    piped = work.kfast(*arguments, status=1)
-    assert "\x1b" not in piped.stderr and piped.stderr.endswith(
-        "in.yaml:1:1: Job/migrate: not ready when the timeout passed: 0 of 1 completions\n"
-    )
-
-
-def test_report_has_position_outcome_and_error(work):
-    work.apply(config_map("good"), config_map("Bad_Name"), flags=["--report=report.json"], status=1)
-    report = work.report()
-    good, bad = report["objects"]
-    assert (report["formatVersion"], report["command"], report["succeeded"]) == (1, "apply", False)
-    place = {"file": "in.yaml", "line": 1, "column": 1, "namespace": work.namespace}
-    assert good == {**place, "apiVersion": "v1", "kind": "ConfigMap", "name": "good", "outcome": "created"}
-    assert (bad["line"], bad["outcome"]) == (8, "failed") and "Bad_Name" in bad["error"]
-
-
-def test_delete_waits_once_for_an_object_that_is_named_twice(work):
-    work.apply(config_map("held", {"finalizers": ["example.com/clean"]}))
-    run = work.start("delete", "--timeout=1m", "-f", "in.yaml,in.yaml")
-    assert run.stdout.readline() == run.stdout.readline()
-    work.patch("configmaps", "held", {"metadata": {"finalizers": None}})
-    work.finish(run)
-
-
-def test_diff_shows_a_binding_whose_role_is_new(work):
-    rbac = "rbac.authorization.k8s.io"
-    work.become_user_with(samples.rule(rbac, "roles rolebindings", "get create"))
+    role = manifest(f"{RBAC}/v1", "Role", "writer", rules=[rule("", "configmaps secrets", ALL_VERBS)])
     binding = manifest(
-        f"{rbac}/v1", "RoleBinding", "reader", roleRef={"apiGroup": rbac, "kind": "Role", "name": "reader"}
+        f"{RBAC}/v1", "RoleBinding", "writer", roleRef={"apiGroup": RBAC, "kind": "Role", "name": "writer"}
     )
-    work.write("in.yaml", binding, manifest(f"{rbac}/v1", "Role", "reader"))
-    assert work.kfast("diff", "-f", "in.yaml", status=1).stdout.count("\n+kind: ") == 2
+    for_another = {**binding, "subjects": [{"kind": "User", "name": "another"}]}
+    assert "forbidden for you" in work.deploy(role, for_another, config_map("a"), status=1).stderr
+    work.deploy(role, {**binding, "subjects": [{"kind": "User", "name": work.namespace}]}, config_map("a"))
+    assert work.names("configmaps") == ["a"]
+
+
+def test_dry_run_prints_the_plan_and_fail_on_stops_a_run(work):
+    work.deploy(config_map("a"), deployment("web", NO_WAIT))
+    before = versions(work, "configmaps", "secrets")
+    planned = work.kfast("plan", *work.as_set(config_map("a", key="2")), status=1).stdout
+    assert work.deploy(config_map("a", key="2"), flags=["--dry-run"]).stdout.startswith(planned)
+    assert [one["outcome"] for one in work.report()["objects"]] == ["configured", "pruned"]
+    done = work.deploy(config_map("a", key="2"), flags=["--fail-on=downtime"], status=2)
+    assert "downtime for Deployment/web" in done.stderr
+    assert versions(work, "configmaps", "secrets") == before
+
+
+def test_data_stays_a_member_until_its_loss_is_allowed(work):
+    work.deploy(config_map("a"), claim("data", NO_WAIT), secret("kept", KEEP, key="1"))
+    assert "PersistentVolumeClaim/data: not pruned" in work.deploy(config_map("a")).stderr
+    done = work.kfast("delete", "--applyset=shop")
+    assert "records the members that stay" in done.stderr
+    assert (work.names("configmaps"), work.names("secrets")) == ([], ["kept", "shop"])
+    assert "deletionTimestamp" not in work.get("persistentvolumeclaims", "data")["metadata"]
+    work.kfast("delete", "--applyset=shop", "--allow-data-loss", "--wait=false")
+    assert "deletionTimestamp" in work.get("persistentvolumeclaims", "data")["metadata"]
+    assert work.names("secrets") == ["kept"]
+
+
+def test_a_slip_in_the_flags_prunes_nothing(work):
+    documents = [config_map("a", {"labels": {"tier": "web"}}), config_map("b")]
+    work.deploy(*documents)
+    assert "only -l leaves it out" in work.deploy(*documents, flags=["-l", "tier=web"]).stderr
+    work.write("app/a.yaml", documents[0])
+    work.write("app/more/b.yaml", documents[1])
+    assert "give -R" in work.kfast("deploy", "shop", "-f", "app", status=1).stderr
+    assert "no object" in work.deploy(status=1).stderr
+    assert work.names("configmaps") == ["a", "b"]
+
+
+def test_create_only_and_recreate(work):
+    def documents(value):
+        return [
+            annotated(config_map("once", key=value), {"kustomize.toolkit.fluxcd.io/ssa": "IfNotPresent"}),
+            annotated(frozen_map("anew", value), {"kapp.k14s.io/update-strategy": "fallback-on-replace"}),
+        ]
+
+    work.deploy(*documents("1"))
+    work.deploy(*documents("2"))
+    assert [work.get("configmaps", name)["data"]["key"] for name in ("once", "anew")] == ["1", "2"]
+    kept = annotated(documents("2")[1], KEEP["annotations"])
+    work.deploy(kept)
+    done = work.deploy({**kept, "data": {"key": "3"}}, flags=["--allow-data-loss"], status=1)
+    assert "marked to keep" in done.stderr
+
+
+@pytest.mark.parametrize("mode", [[], ["--server-side"]], ids=["client", "server"])
+@pytest.mark.parametrize("has_scaled", [True, False])
+def test_replicas_are_left_to_the_autoscaler(work, mode, has_scaled):
+    def count():
+        return work.get("deployments", "web", **APPS)["spec"]["replicas"]
+
+    work.deploy(deployment("web", NO_WAIT, replicas=3), flags=mode)
+    work.apply(autoscaler("web"))
+    if has_scaled:
+        work.patch("deployments", "web/scale", {"spec": {"replicas": 7}}, **APPS)
+    wanted = count()
+    work.deploy(deployment("web", NO_WAIT, replicas=2, image="app:2"), flags=mode)
+    assert (count(), image(work, "web")) == (wanted, "app:2")
+    without = deployment("web", NO_WAIT)
+    del without["spec"]["replicas"]
+    assert "replicas" not in work.kfast("plan", *work.as_set(without), *mode, status=1).stdout
+    work.deploy(without, autoscaler("web"), flags=mode)
+    assert count() == wanted
+    work.deploy(deployment("web", NO_WAIT, replicas=2), flags=[*mode, *["--force-conflicts"] * len(mode)])
+    assert count() == 2
+
+
+def test_the_stored_format_is_read_and_written(work):
+    sample = yaml.safe_load((Path(__file__).parents[2] / "testdata/deploy/parent-format-1.yaml").read_text())
+    work.deploy(config_map("a"))
+    stored = work.get("secrets", "shop")["metadata"]["annotations"]
+    assert stored == {
+        key: value for key, value in sample["metadata"]["annotations"].items() if "lock" not in key
+    }
+    work.patch("secrets", "shop", {"metadata": {"annotations": sample["metadata"]["annotations"]}})
+    assert (
+        "held by ci, process 4711 on runner-3"
+        in work.deploy(config_map("a"), flags=["--timeout=1ms"], status=1).stderr
+    )
+    work.patch("secrets", "shop", {"metadata": {"annotations": {"kfast/format-version": "2"}}})
+    assert "later kfast" in work.deploy(config_map("a"), status=1).stderr
+
+
+def test_a_terminal_shows_the_wait_and_ends_with_the_result(live, kubelet):
+    shown = live.on_terminal(
+        "deploy", *live.as_set(deployment("web", image="endless")), "--timeout=1s", "--no-rollback", status=1
+    )
+    assert "\r\x1b[K0 of 1 done; waiting for Deployment/web" in shown
+    assert "left as it is" in shown.splitlines()[-1]
+    kubelet.is_healed = True
+    wait_for(lambda: live.get("deployments", "web", **APPS)["status"].get("availableReplicas"))

@@ -85,6 +85,15 @@ class Workspace:
     def apply(self, *documents, flags=(), **options):
         return self.kfast("apply", "-f", self.write("in.yaml", *documents), *flags, **options)
 
+    def as_set(self, *documents):
+        """What follows `deploy` or `plan` for the set shop, with these as the input."""
+        return ["shop", "-n", self.namespace, "-f", self.write("in.yaml", *documents)]
+
+    def deploy(self, *documents, flags=(), **options):
+        return self.kfast(
+            "deploy", *self.as_set(*documents), "--timeout=30s", "--report=report.json", *flags, **options
+        )
+
     def on_terminal(self, *arguments, status=0, env=None):
         """All that a terminal would show."""
         screen, terminal = pty.openpty()

@@ -1,0 +1,147 @@
+#include "merge/no_op_apply.h"
+
+#include <unordered_map>
+
+#include "base/text.h"
+#include "defaults/defaults.h"
+#include "manifest/metadata.h"
+#include "merge/ownership.h"
+#include "merge/same_effect.h"
+#include "value/json_reader.h"
+#include "value/json_writer.h"
+
+namespace kfast {
+namespace {
+
+// One place in the object, as each side has it.
+struct Sides {
+  Value written;
+  Value defaulted;  // The same as the server would store it.
+  Value live;
+  Value owned;  // From `managedFields`; absent if the manager has nothing here.
+};
+
+// Walks a manifest as the server does when it works out the set of its fields.
+class OwnershipProof {
+ public:
+  OwnershipProof(Arena& arena, const Schema* metadata) : arena_(arena), metadata_(metadata) {}
+
+  /// `is_member` if the set holds the place itself, as it does for a list's item or a map's free key.
+  bool holds_for_map(const Sides& sides, const Schema* schema, bool is_member, bool is_resource) {
+    std::size_t owned_count = 0;
+    std::string name = "f:";
+    for (const auto& [key, value] : sides.written.members()) {
+      name.replace(2, std::string::npos, key.text());
+      const Sides inner{value, sides.defaulted[key.text()], sides.live[key.text()], sides.owned[name]};
+      owned_count += inner.owned.exists() ? 1 : 0;
+      const Property* property = schema == nullptr ? nullptr : schema->properties.find(key.text());
+      const bool is_metadata = is_resource && key.text() == "metadata";
+      if (is_metadata           ? !holds(inner, metadata_, false)
+          : property != nullptr ? !holds(inner, property->schema, false, property->definition)
+                                : !holds(inner, schema == nullptr ? nullptr : schema->other_values, true))
+        return false;
+    }
+    return has_no_more(sides.owned, owned_count, is_member);
+  }
+
+ private:
+  static bool has_no_more(Value owned, std::size_t count, bool is_member) {
+    if (count == 0) return owned.exists() == is_member && owned.size() == 0;
+    return owned["."].exists() == is_member && owned.size() == count + (is_member ? 1 : 0);
+  }
+
+  static bool is_atomic_map(Value definition) {
+    return definition["x-kubernetes-map-type"].text() == "atomic";
+  }
+
+  bool holds(const Sides& sides, const Schema* schema, bool is_member, Value property = {}) {
+    if (sides.written.is_list() && schema != nullptr && schema->list_type != Schema::ListType::atomic)
+      return holds_for_list(sides, *schema, is_member);
+    if (sides.written.is_map() && sides.written.size() > 0 && !is_atomic_map(property) &&
+        (schema == nullptr || !is_atomic_map(schema->definition)))
+      return holds_for_map(sides, schema, is_member, schema != nullptr && schema->is_embedded_resource);
+    return has_no_more(sides.owned, 0, true) && sides.defaulted == sides.live;
+  }
+
+  // The server also puts the items in the manifest's order.
+  bool holds_for_list(const Sides& sides, const Schema& schema, bool is_member) {
+    const std::span<const Value> written = sides.written.items();
+    if (sides.defaulted.size() != written.size()) return false;
+    std::unordered_map<std::string, std::size_t> live_places;
+    for (const Value item : sides.live.items()) {
+      if (!live_places.emplace(name_of(item, schema), live_places.size()).second) return false;
+    }
+    std::size_t next_place = 0;
+    for (std::size_t i = 0; i < written.size(); ++i) {
+      const Value defaulted = sides.defaulted.items()[i];
+      const std::string name = name_of(defaulted, schema);
+      const auto place = live_places.find(name);
+      if (place == live_places.end() || place->second < std::exchange(next_place, place->second + 1))
+        return false;
+      const Sides item{written[i], defaulted, sides.live.items()[place->second], sides.owned[name]};
+      if (schema.list_type == Schema::ListType::set ? !has_no_more(item.owned, 0, true)
+                                                    : !holds(item, schema.items, true))
+        return false;
+    }
+    return has_no_more(sides.owned, written.size(), is_member);
+  }
+
+  std::string name_of(Value item, const Schema& list) {
+    if (list.list_type == Schema::ListType::set) return "v:" + to_json(item);
+    MapBuilder keys;
+    for (const Value key : list.list_keys) keys.add(key, item[key.text()]);
+    return "k:" + to_json(keys.build(arena_));
+  }
+
+  Arena& arena_;
+  const Schema* metadata_;
+};
+
+// For kubectl's manager the server keeps the annotation of client-side apply up to date, if there is one.
+bool keeps_last_applied(Arena& arena, const ServerSideApply& apply) {
+  const std::string_view text = annotation(apply.live, kLastApplied).text();
+  if (text.empty() || apply.manager != kServerSideManager) return true;
+  const Result<JsonDocument> last = JsonDocument::parse(std::string(text));
+  return last && last->root() == with_annotation(arena, apply.manifest, kLastApplied, {});
+}
+
+// Nobody owns these.
+Value without_identity(Arena& arena, Value manifest, const Resource& resource) {
+  MapBuilder metadata;
+  for (const auto& [key, value] : manifest["metadata"].members()) {
+    if (!is_one_of(key.text(), {"name", "namespace"}) &&
+        (key.text() != "creationTimestamp" || value.is_set()))
+      metadata.add(key, value);
+  }
+  MapBuilder rest;
+  for (const auto& [key, value] : manifest.members()) {
+    if (!is_one_of(key.text(), {"apiVersion", "kind", "metadata"}) &&
+        (key.text() != "status" || !resource.has_status))
+      rest.add(key, value);
+  }
+  return rest.add("metadata", metadata.empty() ? Value() : metadata.build(arena)).build(arena);
+}
+
+}  // namespace
+
+bool apply_changes_nothing(Arena& arena, const ServerSideApply& apply) {
+  const Value entry = entry_of_apply(apply.live, apply.manager);
+  if (entry["apiVersion"] != apply.manifest["apiVersion"] ||
+      apply.live["metadata"]["deletionTimestamp"].is_set() || !keeps_last_applied(arena, apply))
+    return false;
+  Sides sides{without_identity(arena, apply.manifest, apply.resource),
+              with_defaults(arena, apply.manifest, apply.resource, apply.schema, apply.minor), apply.live,
+              entry["fieldsV1"]};
+  // The server owns `stringData` by its keys, but stores it in `data`.
+  if (apply.resource.is("", "Secret")) {
+    const Value encoded = with_string_data_encoded(arena, apply.manifest)["data"];
+    const auto is_stored = [&](const Member& one) {
+      return one.value.is_string() && encoded[one.name()] == apply.live["data"][one.name()];
+    };
+    if (!std::ranges::all_of(apply.manifest["stringData"].members(), is_stored)) return false;
+    sides.defaulted = with(arena, sides.defaulted, "stringData", {});
+  }
+  return OwnershipProof(arena, apply.schema.metadata).holds_for_map(sides, apply.schema.root, false, true);
+}
+
+}  // namespace kfast

@@ -1,0 +1,240 @@
+#include "verbs/cluster_plan.h"
+
+#include "base/names.h"
+#include "base/text.h"
+#include "plan/set_record.h"
+#include "run/advice.h"
+#include "run/cluster_source.h"
+#include "run/replacer.h"
+#include "value/edit.h"
+
+namespace kfast {
+
+Task<Result<>> ClusterPlan::make(review::Review& review) {
+  const Result<SetRecord> record = has_set() ? SetRecord::of(pruner_.parent().live()) : SetRecord();
+  if (!record) co_return pass_on(record);
+  schedule_ = schedule_input(session_, has_set(), record->is_installed);
+  Result<> result = co_await plan_targets(review);
+  if (result && has_set()) result = check_is_whole(session_.manifests);
+  if (result && has_set() && !session_.is_over()) result = co_await add_removals(review);
+  surveyor_.forget_surveys();
+  co_return result;
+}
+
+std::optional<Value> ClusterPlan::live(const Target& target) const {
+  if (target.index >= is_read_.size() || !is_read_[target.index]) return std::nullopt;
+  return existing_[target.index].object;
+}
+
+Task<Result<>> ClusterPlan::plan_targets(review::Review& review) {
+  const Graph graph = schedule_.graph();
+  const Targets targets = graph.targets();
+  ClusterAdmission admission(session_, graph, options_.must_run);
+  const std::vector<Targets> groups = group_by_collection(targets);
+  asked_at_ = session_.scheduler.now();
+  std::vector<Task<>> reads;
+  reads.reserve(groups.size() + schedule_.outside.size() + 2);
+  for (const Targets& group : groups) reads.push_back(read(group));
+  reads.push_back(admission.prepare());
+  if (has_set()) reads.push_back(read_autoscalers(targets));
+  for (const Schedule::Outside& outside : schedule_.outside)
+    reads.push_back(read_outside_dependency(outside));
+  co_await all_of(std::move(reads));
+  if (session_.is_over()) co_return Result<>();
+  const std::size_t unread = settle_refused_reads();
+  if (has_set()) {
+    mark_autoscaled(session_, those_that_stay(autoscalers_));
+    refuse_in_missing_namespaces(admission);
+    co_await decide_how_hooks_start(targets);
+  }
+
+  TargetReviews reviews(session_, graph, options_.settings);
+  reviews.plan(existing_, admission);
+  co_await ask_guard_about_replacements(reviews);
+  co_await add_effects_on_neighbours(reviews.planned());
+  review.objects = reviews.finish();
+  if (has_set()) describe_schedule(schedule_, review);
+  co_return unread == 0 ? Result<>()
+                        : fail("the plan lacks {} that could not be read", counted(unread, "object"));
+}
+
+Task<> ClusterPlan::read(const Targets& group) {
+  const Resource& resource = *group[0]->resource;
+  const LiveSource::Handler keep = [this](const Target& target, const Answer<Value>& live) {
+    if (!live) return refused_reads_.push_back({&target, live.error()});
+    is_read_[target.index] = true;
+    existing_[target.index].object = deep_copy(memory_, *live);
+    if (live->exists() && (has_set() || options_.deploy.force)) surveyor_.note(target, *live);
+  };
+  // Nothing exists of a kind that only the input's CRD brings.
+  if (session_.known.resources.find_served(resource.group, resource.kind) == nullptr) {
+    for (const Target* target : group) keep(*target, Value());
+    co_return;
+  }
+  co_await ClusterSource(session_).read(group, keep);
+}
+
+// Gives the number of targets that fail for it.
+std::size_t ClusterPlan::settle_refused_reads() {
+  std::size_t failed = 0;
+  for (const auto& [target, refusal] : refused_reads_) {
+    const bool is_forbidden = refusal.kind == Refusal::Kind::forbidden;
+    const std::optional<Value> place =
+        target->own_namespace == nullptr ? std::nullopt : live(*target->own_namespace);
+    if (is_forbidden && place && !place->exists()) {
+      is_read_[target->index] = true;
+    } else if (is_forbidden && options_.may_lack_rights) {
+      session_.outcomes.add(*target,
+                            target->finding(Severity::note, Rule::not_checked,
+                                            "planned as a new object, since you may not read it yet"));
+    } else {
+      ++failed;
+      session_.outcomes.fail(*target, refusal);
+    }
+  }
+  return failed;
+}
+
+Task<> ClusterPlan::read_autoscalers(const Targets& targets) {
+  std::set<std::string_view> names;
+  for (const Target* target : targets) {
+    const bool has_replicas = (target->resource->group == "apps" && !target->is("apps", "DaemonSet")) ||
+                              target->is("", "ReplicationController");
+    if (!target->is_hook && (has_replicas || target->is_custom())) names.insert(target->namespace_name);
+  }
+  names.erase("");
+  const SettingsReader::Namespaces namespaces(names.begin(), names.end());
+  co_await autoscalers_.list_in({"autoscaling", "HorizontalPodAutoscaler"}, namespaces);
+  autoscalers_.report_gaps(Severity::note, "only the autoscalers of the input keep their counts");
+}
+
+Task<> ClusterPlan::read_outside_dependency(const Schedule::Outside& outside) {
+  const Dependency& wanted = outside.dependency;
+  const Resource* resource = session_.known.resources.find_served(wanted.group, wanted.kind);
+  Answer<JsonDocument> live = JsonDocument();
+  const Collection collection{resource, wanted.namespace_name};
+  if (resource != nullptr && resource->is_namespaced != wanted.namespace_name.empty() &&
+      is_path_segment(wanted.name) && is_path_segment(wanted.namespace_name))
+    live = co_await session_.get(collection, wanted.name);
+  if (session_.is_over()) co_return;
+  if (live && live->root().exists()) {
+    // It has no outcome, so its index only has to differ from all others.
+    schedule_.steps[outside.step].prerequisites.push_back(
+        &outside_.emplace_back(Target{.index = SIZE_MAX - outside_.size(),
+                                      .resource = resource,
+                                      .namespace_name = wanted.namespace_name,
+                                      .name = wanted.name,
+                                      .manifest = deep_copy(memory_, live->root())}));
+    co_return;
+  }
+  session_.outcomes.fail(
+      *outside.dependent,
+      order_fault(*outside.dependent, kDependsOn,
+                  fmt::format("it depends on {}/{}, which is {}", wanted.kind, wanted.name,
+                              live ? "neither in the input nor in the cluster"
+                                   : "not in the input and cannot be read: " + live.error().message)));
+}
+
+// A later step may find a Namespace that a hook or an operator has made.
+void ClusterPlan::refuse_in_missing_namespaces(const ClusterAdmission& admission) {
+  if (schedule_.steps.empty()) return;
+  for (const Target* target : schedule_.steps[0].targets) {
+    if (!admission.lacks_namespace_of(*target)) continue;
+    session_.outcomes.fail(*target,
+                           target->finding(Severity::error, Rule::server_refusal,
+                                           fmt::format("the Namespace {} does not exist",
+                                                       in_quotes(target->shown(target->namespace_name))),
+                                           "create it, or add it to the input", "metadata.namespace"));
+  }
+}
+
+Task<> ClusterPlan::decide_how_hooks_start(const Targets& targets) {
+  GuardRules rules = pruner_.guard_rules();
+  rules.purpose = GuardRules::Purpose::replace;
+  for (const Target* hook : targets) {
+    if (!hook->is_hook) continue;
+    TargetReviews::Existing& existing = existing_[hook->index];
+    existing.start = start_of_hook(*hook, existing.object, options_.settings);
+    if (existing.start != HookStart::recreate) continue;
+    PruneCandidate old = PruneCandidate::of(*hook->resource, existing.object);
+    old.object.origin = origin_of(*hook->resource, existing.object, options_.settings.manager);
+    const std::span<PruneCandidate> alone(&old, 1);
+    co_await surveyor_.rule_on_candidates(alone, rules);
+    if (old.ruling.allows()) continue;
+    existing.start = HookStart::apply;
+    // A deploy says the rest at the hook's turn.
+    if (hook->runs_to_an_end()) session_.outcomes.fail(*hook, spared_hook(*hook, old.ruling));
+  }
+}
+
+Task<> ClusterPlan::ask_guard_about_replacements(TargetReviews& reviews) {
+  Replacer replacer(session_, surveyor_, options_.settings,
+                    {.allows_data_loss = options_.deploy.allow_data_loss, .spares_data = has_set()});
+  for (const review::ReviewedTarget& one : reviews.planned()) {
+    if (one.review->planned.action != review::Action::replace ||
+        existing_[one.target->index].start == HookStart::recreate)
+      continue;
+    Finding ruling = co_await replacer.review(*one.target);
+    if (ruling.severity == Severity::error) reviews.add(*one.target, std::move(ruling));
+  }
+}
+
+// The set's members are in the input, or else to be pruned.
+std::vector<Value> ClusterPlan::those_that_stay(const SettingsReader& reader) const {
+  std::vector<Value> staying = reader.objects();
+  std::erase_if(staying, [&](Value object) {
+    return has_set() && set_of(object) == options_.settings.set_id &&
+           keep_marks_of(object).from_prune.empty();
+  });
+  return staying;
+}
+
+Task<> ClusterPlan::add_effects_on_neighbours(std::span<const review::ReviewedTarget> planned) {
+  const review::Neighbourhood near = review::neighbourhood_of(planned);
+  SettingsReader reader(session_);
+  std::vector<Task<>> reads;
+  for (const std::string_view kind : {"Deployment", "StatefulSet", "DaemonSet"})
+    reads.push_back(reader.list_in({"apps", kind}, near.of_changed_configuration));
+  if (!has_set())
+    reads.push_back(reader.list_in({"autoscaling", "HorizontalPodAutoscaler"}, near.of_changed_replicas));
+  co_await all_of(std::move(reads));
+  reader.report_gaps(Severity::note, "effects that depend on objects outside the input may be missing");
+  review::add_effects_on_neighbours(planned, those_that_stay(reader), true);
+}
+
+Task<Result<>> ClusterPlan::add_removals(review::Review& review) {
+  const Result<std::vector<PruneCandidate>> candidates = co_await pruner_.preview(options_.settings);
+  if (!candidates) co_return pass_on(candidates);
+  const Unplaced unplaced = unplaced_objects(session_);
+  for (const PruneCandidate& candidate : *candidates) {
+    const ObjectSummary& object = candidate.object;
+    // Such an object only has its owner's labels, and goes with that.
+    if (candidate.ruling.objection == Ruling::Objection::not_applied) continue;
+    if (unplaced.contains({object.resource->kind, object.name})) continue;
+    const Target target{
+        .resource = object.resource, .namespace_name = object.namespace_name, .name = object.name};
+    review.objects.push_back(planned_removal(target, {}, candidate.ruling));
+    if (candidate.ruling.allows()) pruned_.push_back(object);
+  }
+  if (!options_.may_lack_rights) co_await pruner_.has_no_hidden_members();
+  co_return Result<>();
+}
+
+Result<> plan_against_cluster(Session& session, const ReviewOptions& options, review::Review& review) {
+  Result<PlanSettings> settings = review_settings(session, options.deploy, options.checks.ignore_rules);
+  if (!settings) return pass_on(settings);
+  if (Result<> opened = open_for_review(session, options.checks.input, options.checks.feature_gates); !opened)
+    return opened;
+  LocalSink sink;
+  Surveyor surveyor(session);
+  Pruner pruner(session, options.deploy, surveyor, sink,
+                {session.default_namespace(), release_guard_rules(options.deploy)});
+  Result<> result = options.has_set() ? session.run(pruner.open()) : Result<>();
+  settings->set_id = pruner.set_id();
+  ClusterPlan plan(session, {options.deploy, *settings, options.checks.will_run}, surveyor, pruner);
+  if (result) result = session.run(plan.make(review));
+  session.run(session.schemas.finish());
+  return result;
+}
+
+}  // namespace kfast
