@@ -53,10 +53,16 @@ ValidateSummary validate(const ValidateOptions& options,
   auto files = files_to_validate(options, *is_left_out);
   if (!files) return {.error = files.error().message};
   KnownKinds known;
-  const Result<Release> release = load_kinds(options, known);
+  const Result<Release> release = load_release(options, known);
   if (!release) return {.error = release.error().message};
-  const Result<Manifests> given = load_given(options, known);
+  const Result<CrdFiles> crds = CrdFiles::open(options.crds);
+  if (!crds) return {.error = crds.error().message};
+  const bool loads_crds_later = crds->is_large() && options.repository.empty();
+  if (const Result<> loaded = loads_crds_later ? Result<>() : crds->load_all(known); !loaded)
+    return {.error = loaded.error().message};
+  const Result<Manifests> given = load_given(options);
   if (!given) return {.error = given.error().message};
+  known.add_crds(given->objects);
   const Finding note{.severity = Severity::note,
                      .location = {options.schemas},
                      .message = describe_rules_in_use(release->minor),
@@ -71,7 +77,7 @@ ValidateSummary validate(const ValidateOptions& options,
     return repo::validate_repository(*repository, *selector, criteria, on_verdict);
   }
   ChunkReader chunks(std::move(*files), download);
-  return validate_stream(chunks, *selector, criteria, on_verdict);
+  return validate_stream(chunks, *selector, criteria, loads_crds_later ? &*crds : nullptr, on_verdict);
 }
 
 }  // namespace kfast

@@ -82,7 +82,9 @@ bool CurlTransport::collect() {
   for (auto next = flights_.begin(); next != flights_.end();) {
     const auto flight = next++;
     Response& so_far = flight->transfer->response_so_far();
-    if (flight->request->consume && so_far.status == 200 && flight->request->consume(so_far.body))
+    if (so_far.status != 200) continue;
+    so_far.is_cut_short = so_far.body.size() > flight->request->most_bytes;
+    if (so_far.is_cut_short || (flight->request->consume && flight->request->consume(so_far.body)))
       land(flight, CURLE_OK);
   }
   return flights_.size() < before;

@@ -27,6 +27,8 @@ struct Request {
   bool drops_warnings = false;
   /// If not zero, the run can do without the answer: it is sent once, and given up after this long.
   std::chrono::milliseconds single_try_limit{0};
+  /// Once more of the answer has come, it is hung up on, and has `is_cut_short`.
+  std::size_t most_bytes = SIZE_MAX;
   /// For a watch: takes what it can from the body so far, and says whether to hang up. It is also
   /// called a few times a second while nothing arrives.
   std::function<bool(std::string& body)> consume;
@@ -54,6 +56,7 @@ struct Response {
   bool may_have_landed = false;
   /// So the write was not sent again: read the object, and send it again if that is needed.
   bool is_unsettled = false;
+  bool is_cut_short = false;
   /// How long the server took over the last copy, without the time on the network.
   std::chrono::nanoseconds latency{};
 

@@ -80,19 +80,24 @@ std::string Listing::path() const {
 }
 
 Task<Answer<std::string>> list_objects(Client& client, const Listing& listing) {
-  constexpr std::size_t kPage = 500;
+  // Each page costs a round trip, and its size in memory several times.
+  constexpr std::size_t kPageBytes = 1 << 20;
   constexpr int kMostRestarts = 2;
   std::string token;
+  std::size_t limit = listing.first_page;
+  std::size_t bytes = 0;
   for (int restarts = 0;;) {
     std::string path = listing.path();
     // A list in one piece needs no token, so it is the last resort.
-    if (restarts < kMostRestarts)
-      add_query(path, "limit", std::to_string(token.empty() ? listing.first_page : kPage));
+    if (restarts < kMostRestarts) add_query(path, "limit", std::to_string(limit));
     add_query(path, "continue", token);
     Request request{.path = std::move(path),
                     .accept = listing.is_metadata_only ? kMetadataList : kJson,
-                    .drops_warnings = listing.drops_warnings};
-    const Answer<JsonDocument> page = parse_answer(co_await client.send(std::move(request)));
+                    .drops_warnings = listing.drops_warnings,
+                    .most_bytes = listing.most_page_bytes};
+    Response response = co_await client.send(std::move(request));
+    if (response.is_cut_short) co_return std::string();
+    const Answer<JsonDocument> page = parse_answer(std::move(response));
     if (!page && page.error().kind == Refusal::Kind::expired && restarts++ < kMostRestarts) {
       token.clear();
       continue;
@@ -102,11 +107,13 @@ Task<Answer<std::string>> list_objects(Client& client, const Listing& listing) {
     const Value metadata = (*page)["metadata"];
     token = metadata["continue"].text();
     if (token.empty()) co_return std::string(metadata["resourceVersion"].text());
+    bytes += page->text().size();
+    const std::size_t each = 1 + page->text().size() / std::max<std::size_t>((*page)["items"].size(), 1);
+    limit = std::max(kPageBytes / each, std::min<std::size_t>(limit, 500));
     const Value left = metadata["remainingItemCount"];
-    if (listing.wants_more &&
-        !listing.wants_more(left.exists() ? std::optional<std::size_t>(left.integer()) : std::nullopt)) {
-      co_return std::string();
-    }
+    const auto rest =
+        left.exists() ? std::optional(each * static_cast<std::size_t>(left.integer())) : std::nullopt;
+    if (listing.wants_more && !listing.wants_more(bytes, rest)) co_return std::string();
   }
 }
 

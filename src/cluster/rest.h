@@ -37,18 +37,21 @@ struct Listing {
   bool is_metadata_only = false;
   bool drops_warnings = false;
   std::size_t first_page = 500;
+  /// A larger page ends the list early, before it is all received.
+  std::size_t most_page_bytes = SIZE_MAX;
   /// Gets each object, with its apiVersion and kind. After an expired token the list starts over, so
   /// an object may come twice.
   std::function<void(Value)> on_object;
-  /// Asked between pages, with the number of objects left if the server tells it. May be empty.
-  std::function<bool(std::optional<std::size_t>)> wants_more;
+  /// Asked between pages, with the bytes so far, and an estimate of the rest if the server allows one. May be
+  /// empty.
+  std::function<bool(std::size_t, std::optional<std::size_t>)> wants_more;
 
   /// Narrows it to one object, unless the name cannot stand in a selector.
   void select_name(std::string_view name);
   [[nodiscard]] std::string path() const;
 };
 
-/// The resourceVersion to watch from; empty if `wants_more` ended it early.
+/// The resourceVersion to watch from; empty if it ended early.
 Task<Answer<std::string>> list_objects(Client& client, const Listing& listing);
 
 /// Reports changes after `resource_version` for some seconds, or until `is_enough`. A deleted object

@@ -47,6 +47,12 @@ Task<Targets> HookObjects::begin(const Targets& hooks) {
   co_return runs;
 }
 
+PruneCandidate HookObjects::candidate_for(const Target& hook, Value live) const {
+  PruneCandidate candidate = PruneCandidate::of(*hook.resource, live);
+  candidate.object = summary_of_hook(hook, live, context_.settings.manager);
+  return candidate;
+}
+
 Task<> HookObjects::find_old_objects(const Target& hook, std::vector<PruneCandidate>& old, HookStart& start) {
   Session& session = context_.session;
   if (has_generated_name(hook)) co_return co_await find_earlier_runs(hook, old);
@@ -63,8 +69,7 @@ Task<> HookObjects::find_old_objects(const Target& hook, std::vector<PruneCandid
   }
   start = start_of_hook(hook, live->root(), context_.settings);
   if (start != HookStart::recreate) co_return;
-  old.push_back(PruneCandidate::of(*hook.resource, live->root()));
-  old.back().object.origin = origin_of(*hook.resource, live->root(), context_.settings.manager);
+  old.push_back(candidate_for(hook, live->root()));
   has_active_pods_ = has_active_pods_ || (*live)["status"]["active"].integer() > 0;
 }
 
@@ -78,7 +83,7 @@ Task<> HookObjects::find_earlier_runs(const Target& hook, std::vector<PruneCandi
     if (live["metadata"]["generateName"] != hook.manifest["metadata"]["generateName"] ||
         std::ranges::any_of(runs_, is_it))
       return;
-    old.push_back(PruneCandidate::of(*hook.resource, live));
+    old.push_back(candidate_for(hook, live));
     has_active_pods_ = has_active_pods_ || live["status"]["active"].integer() > 0;
   };
   const Situation situation = context_.session.log.situation_of(&hook);
@@ -145,7 +150,7 @@ Task<> HookObjects::clean_up(bool is_run_over) {
     const Answer<JsonDocument> live = co_await session.get(hook.collection(), hook.name);
     if (!live && !session.is_over()) session.outcomes.report(finding_for(hook, live.error()));
     if (live && (*live)["metadata"]["uid"].text() == due[i]->uid)
-      found.try_emplace(due[i]->uid, PruneCandidate::of(*hook.resource, live->root()));
+      found.try_emplace(due[i]->uid, candidate_for(hook, live->root()));
   };
   co_await for_each_index(due.size(), session.concurrency(), read_one);
   std::vector<PruneCandidate> going;

@@ -34,6 +34,7 @@ class HookObjects {
     bool is_deleted = false;
   };
 
+  [[nodiscard]] PruneCandidate candidate_for(const Target& hook, Value live) const;
   Task<> find_old_objects(const Target& hook, std::vector<PruneCandidate>& old, HookStart& start);
   Task<> find_earlier_runs(const Target& hook, std::vector<PruneCandidate>& old);
   Task<> remove(std::vector<PruneCandidate> objects);

@@ -5,8 +5,21 @@
 
 namespace kfast {
 
-void Journal::note_planned(const Target& member, Value live) {
-  entries_[member.index] = {&member, live, live.exists()};
+void Journal::note_planned(const Target& target, Value live, bool was_autoscaled) {
+  // A Job that is put back would run again.
+  if (target.is_hook && (!live.exists() || target.runs_to_an_end() || target.is_also_member)) return;
+  const Resource& resource = *target.resource;
+  entries_[target.index] = {
+      .target = &target,
+      .before = live,
+      .is_from_plan = live.exists(),
+      .read_as =
+          resource.is_served ? nullptr : session_.known.resources.find_served(resource.group, resource.kind),
+      .was_autoscaled = was_autoscaled};
+}
+
+void Journal::note_hook_run(const Target& hook) {
+  if (const auto found = entries_.find(hook.index); found != entries_.end()) found->second.has_run = true;
 }
 
 void Journal::note(const Target& member, Value object, Outcome::Action action) {
@@ -31,7 +44,8 @@ std::vector<const Journal::Entry*> Journal::changed() const {
   std::vector<const Entry*> changed;
   for (const auto& [index, entry] : entries_) {
     if (entry.before.exists() && !was_created(entry) &&
-        (session_.log.written_at(entry.target) || session_.outcomes.was_unanswered(*entry.target)))
+        (entry.has_run || session_.log.written_at(entry.target) ||
+         session_.outcomes.was_unanswered(*entry.target)))
       changed.push_back(&entry);
   }
   return changed;

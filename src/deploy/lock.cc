@@ -86,6 +86,7 @@ Task<Answer<bool>> SetLock::try_to_take(const Claim& claim, Clock::time_point de
   if (has_created_parent_ && !claim.may_create_parent) co_return lock_failure("the set is gone");
   own_.renewed = wall_time();
   record->lock = own_;
+  if (has_created_parent_) record->is_installed = claim.is_installed;
   renewed_at_ = session_.scheduler.now();
   Arena arena;
   Request request;

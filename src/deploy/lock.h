@@ -18,6 +18,7 @@ class SetLock {
     std::string_view user;  ///< As the server knows them, or empty.
     std::chrono::milliseconds timeout{0};
     bool may_create_parent = true;
+    bool is_installed = false;  ///< For a parent that it creates.
   };
 
   /// Waits until it is free. Says whether the parent was still as it had been read; if not, the server's

@@ -52,6 +52,16 @@ void RightsCheck::need(std::string_view verb, const Collection& collection, std:
   needs_.push_back({collection, verb, name, target});
 }
 
+bool RightsCheck::may_escalate_or_gain_rights() const {
+  const Value everywhere = rules_.at(kNoNamespace)["status"]["resourceRules"];
+  const auto binds_user = [&](const Target* target) {
+    return target->resource->group == kRbacGroup && binds(target->manifest, user_["status"]["userInfo"]);
+  };
+  return (grants(everywhere, {"escalate", kRbacGroup, "*"}) &&
+          grants(everywhere, {"bind", kRbacGroup, "*"})) ||
+         std::ranges::any_of(session_.outcomes.open_targets(), binds_user);
+}
+
 void RightsCheck::drop_what_rules_allow(bool is_for_all_namespaces) {
   std::erase_if(needs_, [&](const Need& need) {
     const auto found = rules_.find(is_for_all_namespaces ? kNoNamespace : need.place());

@@ -34,6 +34,8 @@ class RightsCheck {
   [[nodiscard]] bool is_granted_by_input(const Collection& collection) const {
     return granted_by_input_.contains(collection);
   }
+  /// Whether the user may grant any right anywhere, or the open targets bind them to a role.
+  [[nodiscard]] bool may_escalate_or_gain_rights() const;
 
  private:
   struct Need {

@@ -2,6 +2,7 @@
 
 #include "deploy/set_removal.h"
 #include "deploy/undo_changes.h"
+#include "plan/autoscalers.h"
 #include "plan/order.h"
 #include "review/review.h"
 #include "run/advice.h"
@@ -9,6 +10,13 @@
 
 namespace kfast {
 namespace {
+
+// A new webhook whose backend never came up would refuse all else, and an autoscaler would set the count
+// again.
+bool stands_in_the_way(const Target* created) {
+  return rank_of(created->resource->group, created->resource->kind) == Rank::gatekeeper ||
+         is_autoscaler(created->manifest);
+}
 
 class Rollback {
  public:
@@ -19,28 +27,30 @@ class Rollback {
     const Journal& journal = runner_.journal();
     const Entries changed = journal.changed();
     Entries created = journal.created();
-    const bool has_work = !changed.empty() || !created.empty();
+    const bool has_changed_members =
+        !created.empty() ||
+        std::ranges::any_of(changed, [](const Journal::Entry* one) { return !one->target->is_hook; });
+    const bool runs_hooks = is_installed && has_changed_members;
     warn_of_what_ran(created);
-    if (!has_work && !lock_.has_created_parent()) co_return RollbackResult::nothing_to_undo;
-    if (is_installed) co_await runner_.run_hooks(Phase::pre_rollback);
+    if (!has_changed_members && changed.empty() && !lock_.has_created_parent())
+      co_return RollbackResult::nothing_to_undo;
+    if (runs_hooks) co_await runner_.run_hooks(Phase::pre_rollback);
 
     context_.on_phase(std::string(review::kRollbackPhase));
     const std::size_t errors = session_.outcomes.error_count();
-    // A new webhook whose backend never came up would refuse all else.
-    const auto others = std::ranges::stable_partition(created, [](const Journal::Entry* entry) {
-      return rank_of(entry->target->resource->group, entry->target->resource->kind) == Rank::gatekeeper;
-    });
-    const Entries gatekeepers(created.begin(), others.begin());
+    const auto others = std::ranges::stable_partition(created, stands_in_the_way, &Journal::Entry::target);
+    const Entries first(created.begin(), others.begin());
     const Entries rest(others.begin(), others.end());
-    co_await remove(gatekeepers, false);
+    co_await remove(first, false);
     const Targets restored = co_await restore(changed);
     co_await remove(rest, lock_.has_created_parent() && session_.outcomes.error_count() == errors);
-    if (!restored.empty() && !session_.is_over()) {
-      co_await runner_.wait().run(restored);
-      runner_.wait().tell_readiness(restored);
-    }
+    if (!restored.empty() && !session_.is_over()) co_await wait_for(restored);
+    const auto is_unchanged = [&](const Target* one) {
+      return session_.outcomes.is(one, Outcome::Action::unchanged);
+    };
+    const bool has_work = has_changed_members || !std::ranges::all_of(restored, is_unchanged);
     const bool is_complete = session_.outcomes.error_count() == errors && !has_spared_ && !session_.is_over();
-    if (is_installed) co_await runner_.run_hooks(Phase::post_rollback);
+    if (runs_hooks) co_await runner_.run_hooks(Phase::post_rollback);
     co_return !is_complete ? RollbackResult::partial
     : has_work             ? RollbackResult::complete
                            : RollbackResult::nothing_to_undo;
@@ -54,12 +64,25 @@ class Rollback {
       session_.outcomes.report(target.finding(Severity::warning, Rule::rollback, message));
     };
     for (const Target* hook : runner_.hooks().with_lasting_effects()) {
+      if (runner_.journal().knows(*hook)) continue;
       warn(*hook, hook->runs_to_an_end() ? "the hook was run, and what it did cannot be undone"
-                                         : "the hook was written, and is not undone");
+                                         : "the hook was created, and stays");
     }
     for (const Journal::Entry* entry : created) {
       if (entry->target->is("batch", "Job"))
         warn(*entry->target, "it was started, and what it did cannot be undone");
+    }
+  }
+
+  Task<> wait_for(const Targets& restored) {
+    ready::Wait& wait = runner_.wait();
+    co_await wait.run(restored);
+    wait.tell_readiness(restored);
+    for (const Target* target : restored) {
+      if (!target->is("apps", "StatefulSet") || wait.state_of(*target) == ready::State::ready) continue;
+      session_.outcomes.report(target->finding(Severity::note, Rule::rollback,
+                                               "a StatefulSet does not replace a Pod that never became ready",
+                                               "delete that Pod"));
     }
   }
 
@@ -98,6 +121,14 @@ class Rollback {
     has_spared_ = has_spared_ || removal.has_spared();
     const bool are_deleted = co_await removal.remove_most(false);
     if (are_deleted) co_await removal.remove_rest(false);
+    // The next try could create nothing in a Namespace that is still going.
+    co_await removal.wait_a_while();
+  }
+
+  [[nodiscard]] const Resource& served_version_of(const Resource& resource) const {
+    const Resource* other =
+        resource.is_served ? nullptr : session_.known.resources.find_served(resource.group, resource.kind);
+    return other == nullptr ? resource : *other;
   }
 
   Task<std::vector<PruneCandidate>> read(const Entries& created) {
@@ -114,12 +145,10 @@ class Rollback {
       if (!live || !live->exists()) return;
       const std::string_view uid = uids[&target];
       if (uid.empty() ? set_of(*live) == context_.settings.set_id : (*live)["metadata"]["uid"].text() == uid)
-        found.emplace(target.index, PruneCandidate::of(*target.resource, *live));
+        found.emplace(target.index, PruneCandidate::of(served_version_of(*target.resource), *live));
     };
     ClusterSource source(session_);
-    const std::vector<Targets> groups = group_by_collection(targets);
-    const auto read_group = [&](std::size_t i) { return source.read(groups[i], handler); };
-    co_await for_each_index(groups.size(), session_.concurrency(), read_group);
+    co_await source.read_all(targets, handler);
     std::vector<PruneCandidate> candidates;
     candidates.reserve(found.size());
     for (auto& entry : found) candidates.push_back(std::move(entry.second));

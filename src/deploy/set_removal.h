@@ -24,6 +24,7 @@ class SetRemoval {
   /// Each says whether all went well. With `waits`, what it has deleted is gone by then.
   Task<bool> remove_most(bool waits);
   Task<bool> remove_rest(bool waits);
+  Task<> wait_a_while() { return remover_.wait_a_while(); }
 
   /// The parent stays without a word if the user may not delete it.
   bool is_parent_optional = false;

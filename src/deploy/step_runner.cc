@@ -66,6 +66,7 @@ Task<bool> StepRunner::run_step(const Step& step, const Targets& earlier_members
                               &Target::is_hook);
   session_.outcomes.queue(targets);
   if (!hooks.empty()) {
+    for (const Target* hook : hooks) journal_.note_hook_run(*hook);
     const Targets runs = co_await hooks_.begin(hooks);
     if (session_.outcomes.error_count() > errors) co_return false;
     for (const Target* run : runs) wait_.add(*run);

@@ -3,11 +3,20 @@
 #include "merge/plan.h"
 #include "plan/undo.h"
 #include "run/advice.h"
+#include "value/edit.h"
 
 namespace kfast {
 
 const Target& UndoChanges::add(const Journal::Entry& entry) {
-  const Target& target = context_.session.add_turn(*entry.target, entry.before);
+  Session& session = context_.session;
+  Value before = entry.before;
+  // The old CRD comes back first, and lacks the version that the run has added.
+  if (entry.read_as != nullptr)
+    before = with(session.arena, before, "apiVersion",
+                  Value::of_string(session.arena.copy(entry.read_as->api_version())));
+  Target& target = session.targets[session.add_turn(*entry.target, before).index];
+  if (entry.read_as != nullptr) target.resource = entry.read_as;
+  target.is_autoscaled = target.is_autoscaled && entry.was_autoscaled;
   undos_[&target] = {&entry};
   wait_.add(target);
   return target;
@@ -15,7 +24,7 @@ const Target& UndoChanges::add(const Journal::Entry& entry) {
 
 Task<Answer<Change>> UndoChanges::take(const Target& target, History& /*history*/) {
   Undo& undo = undos_.at(&target);
-  const Value before = undo.entry->before;
+  const Value before = target.manifest;
   const Answer<JsonDocument> live = co_await context_.session.get(target.collection(), target.name);
   if (!live) co_return pass_on(live);
   undo.was_replaced = (*live)["metadata"]["uid"] != before["metadata"]["uid"];
@@ -26,8 +35,13 @@ Task<Answer<Change>> UndoChanges::take(const Target& target, History& /*history*
                                     "not put back, since the old one is gone and would run again")}};
   }
   if (live->root().exists()) wait_.note(target, live->root(), Outcome::Action::unchanged);
-  const Result<JsonDocument> written = JsonDocument::parse(undo.entry->written);
-  co_return plan_undo(target, before, written ? written->root() : live->root(), live->root());
+  const Result<JsonDocument> answer = JsonDocument::parse(undo.entry->written);
+  Value written = answer && undo.entry->read_as == nullptr ? answer->root() : live->root();
+  // What the run's own autoscaler has done counts as the run's.
+  Arena arena;
+  if (undo.entry->target->is_autoscaled)
+    written = with(arena, written, {"spec", "replicas"}, (*live)["spec"]["replicas"]);
+  co_return plan_undo(target, before, written, live->root());
 }
 
 void UndoChanges::accept(const Target& target, const Receipt& receipt) {
@@ -42,8 +56,7 @@ Task<> UndoChanges::give_up(const Target& target, const Refusal& refusal) {
 
 Change UndoChanges::recreation_of(const Target& target) const {
   const auto found = undos_.find(&target);
-  return found != undos_.end() && found->second.was_replaced ? plan_recreation(found->second.entry->before)
-                                                             : Change();
+  return found != undos_.end() && found->second.was_replaced ? plan_recreation(target.manifest) : Change();
 }
 
 Task<> UndoChanges::restore_owners(const Target& target) {
@@ -63,10 +76,9 @@ Task<Answer<bool>> UndoChanges::try_to_restore_owners(const Target& target) {
   Session& session = context_.session;
   const Answer<JsonDocument> live = co_await session.get(target.collection(), target.name);
   if (!live) co_return pass_on(live);
-  const Change change{
-      .action = Change::Action::patch,
-      .body = ownership_patch(undos_.at(&target).entry->before, live->root(), context_.write.manager),
-      .patch_type = kMergePatchType};
+  const Change change{.action = Change::Action::patch,
+                      .body = ownership_patch(target.manifest, live->root(), context_.write.manager),
+                      .patch_type = kMergePatchType};
   if (change.body.empty() || !live->root().exists()) co_return true;
   const Response response = co_await session.probe(target, request_for(target, change, context_.write));
   co_return response.ok() ? Answer<bool>(true) : tl::unexpected(Refusal::of(response));

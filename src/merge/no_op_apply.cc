@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "defaults/defaults.h"
 #include "manifest/metadata.h"
+#include "merge/field_set.h"
 #include "merge/ownership.h"
 #include "merge/same_effect.h"
 #include "value/json_reader.h"
@@ -18,7 +19,11 @@ struct Sides {
   Value written;
   Value defaulted;  // The same as the server would store it.
   Value live;
-  Value owned;  // From `managedFields`; absent if the manager has nothing here.
+  Value owned;   // From `managedFields`; absent if the manager has nothing here.
+  Value shared;  // The same for all other managers.
+
+  /// The server compares before it decodes. What it takes for a change, it takes away from the other owners.
+  [[nodiscard]] bool keeps_other_owners() const { return !shared.exists() || written == live; }
 };
 
 // Walks a manifest as the server does when it works out the set of its fields.
@@ -32,7 +37,8 @@ class OwnershipProof {
     std::string name = "f:";
     for (const auto& [key, value] : sides.written.members()) {
       name.replace(2, std::string::npos, key.text());
-      const Sides inner{value, sides.defaulted[key.text()], sides.live[key.text()], sides.owned[name]};
+      const Sides inner{value, sides.defaulted[key.text()], sides.live[key.text()], sides.owned[name],
+                        sides.shared[name]};
       owned_count += inner.owned.exists() ? 1 : 0;
       const Property* property = schema == nullptr ? nullptr : schema->properties.find(key.text());
       const bool is_metadata = is_resource && key.text() == "metadata";
@@ -55,12 +61,18 @@ class OwnershipProof {
   }
 
   bool holds(const Sides& sides, const Schema* schema, bool is_member, Value property = {}) {
+    if (!sides.live.exists() && !sides.keeps_other_owners()) return false;
     if (sides.written.is_list() && schema != nullptr && schema->list_type != Schema::ListType::atomic)
       return holds_for_list(sides, *schema, is_member);
     if (sides.written.is_map() && sides.written.size() > 0 && !is_atomic_map(property) &&
         (schema == nullptr || !is_atomic_map(schema->definition)))
       return holds_for_map(sides, schema, is_member, schema != nullptr && schema->is_embedded_resource);
-    return has_no_more(sides.owned, 0, true) && sides.defaulted == sides.live;
+    // Labels and annotations are never atomic, so to apply none leaves those of others.
+    const bool adds_no_keys =
+        sides.written == Value::empty_map() && metadata_ != nullptr &&
+        (schema == metadata_->child("labels") || schema == metadata_->child("annotations"));
+    return has_no_more(sides.owned, 0, true) &&
+           (adds_no_keys || (sides.defaulted == sides.live && sides.keeps_other_owners()));
   }
 
   // The server also puts the items in the manifest's order.
@@ -78,7 +90,8 @@ class OwnershipProof {
       const auto place = live_places.find(name);
       if (place == live_places.end() || place->second < std::exchange(next_place, place->second + 1))
         return false;
-      const Sides item{written[i], defaulted, sides.live.items()[place->second], sides.owned[name]};
+      const Sides item{written[i], defaulted, sides.live.items()[place->second], sides.owned[name],
+                       sides.shared[name]};
       if (schema.list_type == Schema::ListType::set ? !has_no_more(item.owned, 0, true)
                                                     : !holds(item, schema.items, true))
         return false;
@@ -132,6 +145,9 @@ bool apply_changes_nothing(Arena& arena, const ServerSideApply& apply) {
   Sides sides{without_identity(arena, apply.manifest, apply.resource),
               with_defaults(arena, apply.manifest, apply.resource, apply.schema, apply.minor), apply.live,
               entry["fieldsV1"]};
+  for (const Value other : apply.live["metadata"]["managedFields"].items()) {
+    if (!other.is_shared_with(entry)) sides.shared = united_fields(arena, sides.shared, other["fieldsV1"]);
+  }
   // The server owns `stringData` by its keys, but stores it in `data`.
   if (apply.resource.is("", "Secret")) {
     const Value encoded = with_string_data_encoded(arena, apply.manifest)["data"];

@@ -166,7 +166,14 @@ Value entry_of_apply(Value live, std::string_view manager) {
 }
 
 Value applied_part(Arena& arena, Value live, std::string_view manager) {
-  return owned_part(arena, live, entry_of_apply(live, manager)["fieldsV1"]);
+  const Value fields = entry_of_apply(live, manager)["fieldsV1"];
+  Value part = owned_part(arena, live, fields);
+  // To have applied one of these empty is not to own what others have put in.
+  for (const std::string_view key : {"labels", "annotations"}) {
+    if (fields["f:metadata"][fmt::format("f:{}", key)] == Value::empty_map())
+      part = with(arena, part, {"metadata", key}, Value::empty_map());
+  }
+  return part;
 }
 
 }  // namespace kfast

@@ -4,6 +4,7 @@
 
 #include "admission/setting_kinds.h"
 #include "cluster/download.h"
+#include "offline/crd_files.h"
 #include "schema/beta_kinds.h"
 #include "schema/openapi_folder.h"
 #include "validate/gates.h"
@@ -57,6 +58,14 @@ Result<> load_builtin(int minor, const StatedGates& gates, KnownKinds& known) {
 }  // namespace
 
 Result<Release> load_kinds(const ValidateOptions& options, KnownKinds& known) {
+  const Result<CrdFiles> crds = CrdFiles::open(options.crds);
+  if (!crds) return pass_on(crds);
+  Result<Release> release = load_release(options, known);
+  const Result<> loaded = release ? crds->load_all(known) : Result<>();
+  return loaded ? release : pass_on(loaded);
+}
+
+Result<Release> load_release(const ValidateOptions& options, KnownKinds& known) {
   const Result<StatedGates> gates = StatedGates::parse(options.feature_gates);
   if (!gates) return pass_on(gates);
   const Result<std::optional<int>> minor = chosen_minor(options.kubernetes_version);
@@ -65,39 +74,43 @@ Result<Release> load_kinds(const ValidateOptions& options, KnownKinds& known) {
                               ? load_builtin(minor->value_or(kDefaultMinor), *gates, known)
                               : load_schema_folder(options.schemas, *minor, known);
   if (!loaded) return pass_on(loaded);
-  const Result<Manifests> crds = read_side_input("--crds", options.crds);
-  if (!crds) return pass_on(crds);
-  for (const Object& object : crds->objects) {
-    if (object.is_crd()) known.add_crd(object.root);
-  }
   Release release(known.minor, *gates);
   release.may_be_emulated = options.schemas.empty();
   return release;
 }
 
-Result<Manifests> load_given(const ValidateOptions& options, KnownKinds& known) {
+Result<Manifests> load_given(const ValidateOptions& options) {
   std::vector<std::string> paths = options.given;
   const std::string exported = fmt::format("{}/{}", options.schemas, admission::kSettingsFileName);
   if (std::error_code ignored; !options.schemas.empty() && std::filesystem::exists(exported, ignored))
     paths.insert(paths.begin(), exported);
-  Result<Manifests> given = read_side_input("--given", paths);
+  Result<std::vector<InputFile>> files = expand_side_input("--given", paths);
+  if (!files) return pass_on(files);
+  Result<Manifests> given = read_side_input("--given", std::move(*files));
   if (!given) return given;
   if (!given->empty_pipes.empty())
     return fail("--given: the pipe {} held no object; check whether the command that writes to it failed",
                 given->empty_pipes[0]);
-  for (const Object& object : given->objects) {
-    if (object.is_crd()) known.add_crd(object.root);
-  }
   return given;
 }
 
-Result<Manifests> read_side_input(std::string_view flag, const std::vector<std::string>& paths) {
-  if (paths.empty()) return Manifests();
+Result<std::vector<InputFile>> expand_side_input(std::string_view flag,
+                                                 const std::vector<std::string>& paths) {
+  if (paths.empty()) return {};
   auto files = expand_paths({.paths = paths, .recursive = true});
-  if (!files) return fail("{}: {}", flag, files.error().message);
-  ChunkReader chunks(std::move(*files), download);
+  return files ? files : fail("{}: {}", flag, files.error().message);
+}
+
+Result<Manifests> read_side_input(std::string_view flag, std::vector<InputFile> files) {
+  if (files.empty()) return Manifests();
+  ChunkReader chunks(std::move(files), download);
   Manifests manifests = read_manifests(chunks, {}, AfterFault::read_on);
-  for (const Batch::Remark& remark : manifests.remarks) {
+  if (const Result<> checked = check_side_input(flag, manifests.remarks); !checked) return pass_on(checked);
+  return manifests;
+}
+
+Result<> check_side_input(std::string_view flag, std::span<const Batch::Remark> remarks) {
+  for (const Batch::Remark& remark : remarks) {
     const Finding& fault = remark.finding;
     // Such a folder often holds a kustomization or a chart's files too.
     if (fault.severity == Severity::error && remark.damage != Batch::Remark::Damage::not_an_object) {
@@ -105,7 +118,7 @@ Result<Manifests> read_side_input(std::string_view flag, const std::vector<std::
                   fault.message);
     }
   }
-  return manifests;
+  return {};
 }
 
 }  // namespace kfast

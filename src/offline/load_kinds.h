@@ -7,15 +7,20 @@
 
 namespace kfast {
 
-/// Fills `known` from the version, `--schemas` and `--crds`, and gives the release whose rules apply.
+/// Fills `known` from the version and `--schemas`, and gives the release whose rules apply.
+Result<Release> load_release(const ValidateOptions& options, KnownKinds& known);
+/// The same with all of `--crds`.
 Result<Release> load_kinds(const ValidateOptions& options, KnownKinds& known);
 
 /// The objects of `--given`, and those that `schemas export --admission` left in the folder of `--schemas`.
-/// The CRDs among them are added to `known`.
-Result<Manifests> load_given(const ValidateOptions& options, KnownKinds& known);
+/// The CRDs among them outrank those of `--crds`.
+Result<Manifests> load_given(const ValidateOptions& options);
 
-/// The objects in the files and folders of a flag that names no input. Other documents among them are passed
-/// over, and a syntax error is a failure.
-Result<Manifests> read_side_input(std::string_view flag, const std::vector<std::string>& paths);
+// For the files and folders of a flag that names no input. Documents that are no objects are passed over, and
+// a syntax error is a failure.
+Result<std::vector<InputFile>> expand_side_input(std::string_view flag,
+                                                 const std::vector<std::string>& paths);
+Result<Manifests> read_side_input(std::string_view flag, std::vector<InputFile> files);
+Result<> check_side_input(std::string_view flag, std::span<const Batch::Remark> remarks);
 
 }  // namespace kfast

@@ -18,8 +18,12 @@ constexpr std::size_t kMostHeldBack = 20'000;
 class StreamValidation {
  public:
   StreamValidation(ChunkReader& chunks, const Selector& selector, const Criteria& criteria,
-                   const std::function<void(const Verdict&)>& on_verdict)
-      : input_(chunks), selector_(selector), criteria_(criteria), on_verdict_(on_verdict) {
+                   const CrdFiles* crd_files, const std::function<void(const Verdict&)>& on_verdict)
+      : input_(chunks),
+        selector_(selector),
+        criteria_(criteria),
+        crd_files_(crd_files),
+        on_verdict_(on_verdict) {
     for (const InputFile& file : chunks.files()) {
       if (file.is_pipe) empty_pipes_.insert(file.name());
     }
@@ -29,9 +33,15 @@ class StreamValidation {
     judges_at_once_ = !criteria_.always_needs_admission();
     pass<FirstLook>([this](std::size_t, Chunk chunk) { return look_at(std::move(chunk)); },
                     [this](FirstLook look) { take(std::move(look)); });
+    if (crd_files_ != nullptr) {
+      wanted_.add(criteria_.given);
+      if (const Result<> loaded = crd_files_->load(wanted_, criteria_.known); !loaded)
+        return {.error = loaded.error().message};
+      criteria_.known.add_crds(criteria_.given);
+    }
     for (const Value crd : crds_) criteria_.known.add_crd(crd);
     for (Part& part : parts_) {
-      if (part.has_custom_kinds && !crds_.empty()) part.verdicts.reset();
+      if (part.has_custom_kinds && (!crds_.empty() || crd_files_ != nullptr)) part.verdicts.reset();
     }
     needs_admission() ? judge_with_admission() : judge_the_rest();
     if (!input_.failure().empty()) summary_.error = input_.failure();
@@ -81,6 +91,7 @@ class StreamValidation {
     for (const Object& object : look.batch.objects) {
       if (object.is_crd()) crds_.push_back(deep_copy(crd_memory_, object.root));
     }
+    if (crd_files_ != nullptr) wanted_.add(look.batch.objects);
     survey_.add(look.survey);
     if (const std::optional<Verdicts>& verdicts = parts_.emplace_back(std::move(look.part)).verdicts) {
       for (const Verdict& verdict : verdicts->kept) held_back_ += 1 + verdict.findings.size();
@@ -162,6 +173,8 @@ class StreamValidation {
   Rereader input_;
   const Selector& selector_;
   const Criteria& criteria_;
+  const CrdFiles* crd_files_;
+  WantedKinds wanted_;
   const std::function<void(const Verdict&)>& on_verdict_;
   std::atomic<bool> judges_at_once_ = true;
   std::deque<Part> parts_;
@@ -176,8 +189,9 @@ class StreamValidation {
 }  // namespace
 
 ValidateSummary validate_stream(ChunkReader& chunks, const Selector& selector, const Criteria& criteria,
+                                const CrdFiles* crd_files,
                                 const std::function<void(const Verdict&)>& on_verdict) {
-  return StreamValidation(chunks, selector, criteria, on_verdict).run();
+  return StreamValidation(chunks, selector, criteria, crd_files, on_verdict).run();
 }
 
 }  // namespace kfast

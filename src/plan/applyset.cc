@@ -51,6 +51,9 @@ Result<ApplySet> ApplySet::named(std::string_view flag, std::string_view namespa
   if (!may_be_parent || parent.name.empty() || !is_path_segment(parent.name))
     return fail(
         "an ApplySet is named as NAME, secrets/NAME, configmaps/NAME or a custom resource, not \"{}\"", flag);
+  if (!is_dns_subdomain(parent.name))
+    return fail("the name of an ApplySet has only lower-case letters, digits, - and ., unlike {}",
+                in_quotes(parent.name));
   if (parent.resource->is_namespaced) {
     if (namespace_name.empty())
       return fail("--applyset needs -n or --applyset-namespace, to say where its parent object is");
@@ -59,13 +62,18 @@ Result<ApplySet> ApplySet::named(std::string_view flag, std::string_view namespa
   return ApplySet(parent);
 }
 
+std::string ApplySet::advice_on_name() const {
+  return "choose another name for the set" +
+         (parent_.is("", "Secret") ? fmt::format(", such as configmaps/{}", parent_.name) : "");
+}
+
 Result<SetContents> ApplySet::contents_of(Value live_parent, const Resources& resources) const {
   const std::string label = parent_.label();
   const auto listed_in = [&](std::string_view key) {
     return split(annotation(live_parent, key).text(), ',');
   };
   const std::string_view tooling = annotation(live_parent, kTooling).text();
-  if (tooling.empty()) return fail("{} exists and is not an ApplySet's parent; choose another name", label);
+  if (tooling.empty()) return fail("{} exists and is not an ApplySet's parent; {}", label, advice_on_name());
   if (cut(tooling, '/').first != "kubectl")
     return fail("the ApplySet {} belongs to another tool: {}; choose another name", label,
                 shortened(tooling, 80));
@@ -112,8 +120,7 @@ Result<Value> ApplySet::labelled(Arena& arena, const Target& target) const {
   if (target.manifest["metadata"]["labels"][kPartOf].exists())
     return fail("{} has the label {}, which only its ApplySet may set; remove it", where(), kPartOf);
   if (target.collection() == parent_.collection() && target.name == parent_.name)
-    return fail("{} is the ApplySet's parent, and cannot be a member too; choose another name for the set",
-                where());
+    return fail("{} is the ApplySet's parent, and cannot be a member too; {}", where(), advice_on_name());
   // kubectl reads the labels as text to add its own, and so keeps those that are null.
   const Value labels = with_nulls_as_text(arena, target.manifest["metadata"]["labels"]);
   const Value id = Value::of_string(arena.copy(std::string_view(id_)));

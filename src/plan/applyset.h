@@ -52,6 +52,7 @@ class ApplySet {
 
  private:
   explicit ApplySet(const Target& parent);
+  [[nodiscard]] std::string advice_on_name() const;
 
   Target parent_;
   std::string id_;

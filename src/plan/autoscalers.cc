@@ -6,11 +6,15 @@
 
 namespace kfast {
 
+bool is_autoscaler(Value object) {
+  return is_one_of(object["kind"].text(), {"HorizontalPodAutoscaler", "ScaledObject"});
+}
+
 Autoscalers::Autoscalers(const Targets& input, std::span<const Value> others) {
   std::map<Address, Value> scaled;  // By autoscaler.
   const auto add = [&](Value object) {
     const Value metadata = object["metadata"];
-    if (is_one_of(object["kind"].text(), {"HorizontalPodAutoscaler", "ScaledObject"})) {
+    if (is_autoscaler(object)) {
       scaled[{object["kind"].text(), metadata["namespace"].text(), metadata["name"].text()}] =
           object["spec"]["scaleTargetRef"];
     }

@@ -8,7 +8,10 @@
 
 namespace kfast {
 
-/// Which workloads a HorizontalPodAutoscaler, or KEDA's ScaledObject, keeps the count of.
+/// A HorizontalPodAutoscaler, or KEDA's ScaledObject.
+bool is_autoscaler(Value object);
+
+/// Which workloads an autoscaler keeps the count of.
 class Autoscalers {
  public:
   /// Those of the input, and of `others`, which exist and stay. The input's version of an object counts.

@@ -31,6 +31,14 @@ HookStart start_of_hook(const Target& hook, Value live, const PlanSettings& sett
                                                                               : HookStart::apply;
 }
 
+ObjectSummary summary_of_hook(const Target& hook, Value live, std::string_view manager) {
+  ObjectSummary summary = ObjectSummary::of(*hook.resource, live);
+  summary.origin = origin_of(*hook.resource, live, manager);
+  // Argo CD's options are about prune and a set's removal, and a Job cannot run again in place.
+  if (hook.runs_to_an_end() && summary.keep.from_any_delete.starts_with("argocd.")) summary.keep = {};
+  return summary;
+}
+
 Finding spared_hook(const Target& hook, const Ruling& ruling) {
   if (!hook.runs_to_an_end()) {
     return hook.finding(Severity::note, Rule::delete_guard,

@@ -32,6 +32,9 @@ enum class HookStart : std::uint8_t {
 
 HookStart start_of_hook(const Target& hook, Value live, const PlanSettings& settings);
 
+/// The hook's object, for the guard.
+ObjectSummary summary_of_hook(const Target& hook, Value live, std::string_view manager);
+
 /// For a hook whose old object the guard spares. It is an error for one that cannot run again in place.
 Finding spared_hook(const Target& hook, const Ruling& ruling);
 

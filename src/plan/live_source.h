@@ -19,6 +19,16 @@ class LiveSource {
 
   /// Calls the handler once for each of the targets, which share a collection.
   virtual Task<> read(const Targets& targets, const Handler& handler) = 0;
+
+  using Filter = std::function<bool(const Target&)>;
+  /// Whether it would try one read for these collections of one resource.
+  [[nodiscard]] virtual bool reads_across(std::span<const Targets* const> /*groups*/) const { return false; }
+  /// That try. It calls the handler only for those that it learns about. What `may_exist` denies is not worth
+  /// a further page.
+  virtual Task<> read_across(std::span<const Targets* const> /*groups*/, const Handler& /*handler*/,
+                             const Filter& /*may_exist*/) {
+    co_return;
+  }
 };
 
 /// Other manifests, such as an earlier revision's. With none, nothing exists.

@@ -11,6 +11,7 @@
 #include "merge/plan.h"
 #include "plan/annotations.h"
 #include "plan/applyset.h"
+#include "plan/inventory.h"
 #include "value/json_writer.h"
 
 namespace kfast {
@@ -33,7 +34,9 @@ class ChangePlanner {
       add(Severity::error, Rule::invalid_value, plan.error().message);
     } else if (is_in_other_set() && !settings_.may_adopt) {
       add(Severity::error, Rule::other_set,
-          fmt::format("it is a member of another ApplySet ({})", shortened(set_of(live_), 100)),
+          fmt::format(
+              "it is a member of another ApplySet, whose parent has the label applyset.kubernetes.io/id={}",
+              shortened(set_of(live_), 100)),
           "give --adopt to take it over");
     } else if (input_.is_checked && input_.schema != nullptr && plan->action != Plan::Action::nothing &&
                settings_.subresource.empty()) {
@@ -57,11 +60,23 @@ class ChangePlanner {
   }
 
   [[nodiscard]] bool is_in_other_set() const {
-    return !settings_.set_id.empty() && !is_one_of(set_of(live_), {"", settings_.set_id}) && !is_left_alone();
+    return !settings_.set_id.empty() && !is_one_of(set_of(live_), {"", settings_.set_id});
+  }
+
+  // What someone made by hand does not become a member, since a prune could then delete it.
+  Plan only_take_over() {
+    const Value id = target_.manifest["metadata"]["labels"][kPartOf];
+    if (!id.exists() || id.text() == set_of(live_) ||
+        origin_of(*target_.resource, live_, settings_.manager) != Origin::applied)
+      return {.result = live_};
+    const auto labelled = [&](Value object) {
+      return with(arena_, object, {"metadata", "labels", kPartOf}, id);
+    };
+    return {Plan::Action::patch, labelled(Value::empty_map()), kMergePatchType, labelled(live_), true};
   }
 
   Result<Plan> merge() {
-    if (is_left_alone()) return Plan{.result = live_};
+    if (is_left_alone()) return only_take_over();
     const PlanOptions options{.overwrite = settings_.overwrites,
                               .is_preview = settings_.is_diff,
                               .server_side_manager = settings_.is_server_side ? settings_.manager : "",

@@ -29,6 +29,7 @@ Finding Target::finding(Severity severity, Rule rule, std::string_view message, 
     made = object->quoting_finding(severity, rule, "", message, object->offset_of(field));
   }
   made.hint = hint;
+  if (is_hook && made.name.empty()) made.name = shown(name);
   if (resource != nullptr) made.namespace_name = shown(namespace_name);
   return made;
 }
@@ -45,6 +46,16 @@ std::vector<Targets> group_by_collection(const Targets& targets) {
     (is_new ? groups.emplace_back() : groups[entry->second]).push_back(target);
   }
   return groups;
+}
+
+std::vector<std::vector<const Targets*>> group_by_resource(const std::vector<Targets>& groups) {
+  std::vector<std::vector<const Targets*>> lists;
+  std::map<const Resource*, std::size_t> index_of;
+  for (const Targets& group : groups) {
+    const auto [entry, is_new] = index_of.try_emplace(group[0]->resource, lists.size());
+    (is_new ? lists.emplace_back() : lists[entry->second]).push_back(&group);
+  }
+  return lists;
 }
 
 }  // namespace kfast

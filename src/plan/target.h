@@ -65,5 +65,7 @@ inline std::string identity_of(const Target& target) { return identity_of(target
 
 /// One list for each collection, in the order of their first targets.
 std::vector<Targets> group_by_collection(const Targets& targets);
+/// The same for such lists, by resource.
+std::vector<std::vector<const Targets*>> group_by_resource(const std::vector<Targets>& groups);
 
 }  // namespace kfast

@@ -79,8 +79,11 @@ struct Review {
   /// False if a part of the input or of the cluster could not be read.
   bool is_complete = true;
 
+  /// Without the hooks that do nothing.
   [[nodiscard]] std::size_t count(Action action) const {
-    return std::ranges::count(objects, action, &PlannedObject::action);
+    return std::ranges::count_if(objects, [&](const PlannedObject& one) {
+      return one.action == action && (!one.is_hook || action != Action::unchanged);
+    });
   }
 };
 

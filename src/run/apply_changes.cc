@@ -34,13 +34,42 @@ Task<> ApplyChanges::read_ahead(Targets targets) {  // NOLINT(performance-unnece
       entries_[target->index] = {.state = Entry::State::being_read, .group = &group};
   }
   // The largest answers first, so that planning them overlaps with the server's work on the rest.
-  std::vector<const Targets*> in_order;
-  for (const Targets& group : groups_) in_order.push_back(&group);
-  std::stable_partition(in_order.begin(), in_order.end(),
-                        [](const Targets* group) { return is_large(*group) && (*group)[0]->makes_pods(); });
+  std::vector<std::vector<const Targets*>> resources = group_by_resource(groups_);
+  std::ranges::stable_partition(resources, [](const std::vector<const Targets*>& groups) {
+    return is_large(*groups[0]) && groups[0]->front()->makes_pods();
+  });
   std::vector<Task<>> reads;
-  reads.reserve(groups_.size());
-  for (const Targets* group : in_order) reads.push_back(read_group(*group));
+  reads.reserve(resources.size());
+  for (const std::vector<const Targets*>& groups : resources) reads.push_back(read_resource(groups));
+  co_await all_of(std::move(reads));
+}
+
+Task<> ApplyChanges::read_resource(std::span<const Targets* const> groups) {
+  std::vector<Targets> rest;
+  rest.reserve(groups.size());
+  for (const Targets* group : groups) rest.push_back(*group);
+  if (source_.reads_across(groups)) {
+    if (const Target* crd = rest[0][0]->crd) co_await until_read(*crd);
+    Targets all;
+    for (const Targets& group : rest) all.insert(all.end(), group.begin(), group.end());
+    const LiveSource::Filter may_exist = [this](const Target& target) {
+      return target.own_namespace == nullptr || !entries_[target.own_namespace->index].is_absent;
+    };
+    const std::function from_source = [&](const LiveSource::Handler& handler) {
+      return source_.read_across(groups, handler, may_exist);
+    };
+    co_await read_with(all, from_source);
+    const auto is_unanswered = [this](const Target* one) {
+      return entries_[one->index].answered_at == Clock::time_point();
+    };
+    for (Targets& group : rest) std::erase_if(group, std::not_fn(is_unanswered));
+    std::erase_if(all, is_unanswered);
+    end_read(all);
+  }
+  std::vector<Task<>> reads;
+  for (const Targets& group : rest) {
+    if (!group.empty()) reads.push_back(read_group(group));
+  }
   co_await all_of(std::move(reads));
 }
 
@@ -95,8 +124,10 @@ Task<> ApplyChanges::read_group(const Targets& group) {
     cannot_exist = cannot_exist || entries_[needed->index].is_absent;
   }
   if (cannot_exist) {
-    for (const Target* target : group)
-      entries_[target->index] = {.is_absent = true, .asked_at = session_.scheduler.now(), .group = &group};
+    for (const Target* target : group) {
+      Entry& entry = entries_[target->index];
+      entry = {.is_absent = true, .asked_at = session_.scheduler.now(), .group = entry.group};
+    }
   } else if (!reads_at_once) {
     co_await read(group);
   }
@@ -104,6 +135,14 @@ Task<> ApplyChanges::read_group(const Targets& group) {
 }
 
 Task<> ApplyChanges::read(const Targets& targets) {
+  const std::function from_source = [&](const LiveSource::Handler& handler) {
+    return source_.read(targets, handler);
+  };
+  co_await read_with(targets, from_source);
+}
+
+Task<> ApplyChanges::read_with(const Targets& targets,
+                               const std::function<Task<>(const LiveSource::Handler&)>& from_source) {
   for (const Target* target : targets) {
     Entry& entry = entries_[target->index];
     entry.state = Entry::State::being_read;
@@ -129,7 +168,7 @@ Task<> ApplyChanges::read(const Targets& targets) {
       return plan_now(target, *live);
     unplanned.emplace_back(&target, deep_copy(arena, *live));
   };
-  co_await source_.read(targets, handler);
+  co_await from_source(handler);
   if (admission_ != nullptr && !unplanned.empty()) co_await admission_->until_prepared();
   for (const auto& waiting : unplanned) {
     co_await session_.schemas.load(*waiting.first);

@@ -58,8 +58,12 @@ class ApplyChanges final : public ChangeSource {
     std::unique_ptr<Refusal> refusal;
   };
 
+  Task<> read_resource(std::span<const Targets* const> groups);
   Task<> read_group(const Targets& group);
   Task<> read(const Targets& targets);
+  /// `from_source` calls the handler for some or all of the targets.
+  Task<> read_with(const Targets& targets,
+                   const std::function<Task<>(const LiveSource::Handler&)>& from_source);
   Task<> read_again(const Target& target);
   void end_read(const Targets& targets);
   Task<> until_read(const Target& target);

@@ -5,8 +5,8 @@
 
 namespace kfast {
 
-/// Many objects cost one paged LIST. They are read by name if they are few or Secrets, if the LIST fails,
-/// or if the collection proves far larger than the need.
+/// Chooses each read by its cost: by name, by a LIST of the namespace, or by one LIST across namespaces. A
+/// LIST is given up for the next smaller read if it is refused, or proves to be mostly other people's bytes.
 class ClusterSource final : public LiveSource {
  public:
   /// After `deadline` no read is tried again.
@@ -14,12 +14,20 @@ class ClusterSource final : public LiveSource {
       : session_(session), deadline_(deadline) {}
 
   Task<> read(const Targets& targets, const Handler& handler) override;
+  [[nodiscard]] bool reads_across(std::span<const Targets* const> groups) const override;
+  Task<> read_across(std::span<const Targets* const> groups, const Handler& handler,
+                     const Filter& may_exist) override;
+
+  /// For targets of any collections.
+  Task<> read_all(const Targets& targets, const Handler& handler);
 
  private:
-  using Unseen = std::multimap<std::string_view, const Target*>;
+  // By namespace and name.
+  using Unseen = std::multimap<std::pair<std::string_view, std::string_view>, const Target*>;
 
-  Task<> read_by_list(Collection collection, Unseen& unseen, const Handler& handler);
+  Task<> read_by_list(Collection collection, Unseen& unseen, const Handler& handler, const Filter& may_exist);
   Task<> read_by_name(Collection collection, const Target& target, const Handler& handler);
+  Task<> read_resource(std::span<const Targets* const> groups, const Handler& handler);
 
   Session& session_;
   Clock::time_point deadline_;

@@ -152,10 +152,37 @@ Task<Answer<bool>> list_scope(Session& session, const PruneScope& scope, bool is
   const std::vector<Collection> collections = collections_in(scope, session.known.resources);
   const Situation situation = session.log.situation_of(nullptr);
   Answer<bool> result = true;
+  std::map<Collection, std::size_t> unlisted;  // With their numbers.
+  for (std::size_t number = 0; number < collections.size(); ++number)
+    unlisted.emplace(collections[number], number);
+  const auto listing_of = [&](const Collection& collection) {
+    return Listing{
+        .collection = collection, .label_selector = scope.selector, .is_metadata_only = is_metadata_only};
+  };
+
+  // A selector keeps the answer small, so with many namespaces one list of them all is tried first.
+  constexpr std::size_t kFewestToListAcross = 8;
+  std::vector<const Resource*> across;
+  for (const Collection& collection : collections) {
+    if (scope.namespaces.size() >= kFewestToListAcross && !scope.selector.empty() &&
+        collection.namespace_name == *scope.namespaces.begin())
+      across.push_back(collection.resource);
+  }
+  const auto list_across = [&](std::size_t i) -> Task<> {
+    Listing listing = listing_of({across[i], ""});
+    listing.on_object = [&](Value live) {
+      const auto found = unlisted.find({across[i], live["metadata"]["namespace"].text()});
+      if (found != unlisted.end()) on_object(found->second, *across[i], live);
+    };
+    const Answer<std::string> listed = co_await list_objects(*session.client, listing);
+    if (!listed) co_return;
+    for (const std::string& name : scope.namespaces) unlisted.erase({across[i], name});
+  };
+  co_await for_each_index(across.size(), session.concurrency(), list_across);
+
   const auto list_one = [&](std::size_t number) -> Task<> {
-    Listing listing{.collection = collections[number],
-                    .label_selector = scope.selector,
-                    .is_metadata_only = is_metadata_only};
+    if (!unlisted.contains(collections[number])) co_return;
+    Listing listing = listing_of(collections[number]);
     listing.on_object = [&](Value live) { on_object(number, *listing.collection.resource, live); };
     const Answer<std::string> listed = co_await session.list(listing, situation);
     if (!listed && result) result = pass_on(listed);

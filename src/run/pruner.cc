@@ -39,7 +39,11 @@ Task<Result<>> Pruner::open() {
   for (const Target* target : session_.outcomes.open_targets()) {
     const Result<Value> member = parent.set().labelled(session_.arena, *target);
     if (!member) co_return pass_on(member);
-    session_.targets[target->index].manifest = *member;
+    // Charts often leave this empty, and a server-side apply of that would write each time.
+    const bool drops_annotations =
+        rules_.guard.spares_data && (*member)["metadata"]["annotations"].size() == 0;
+    session_.targets[target->index].manifest =
+        drops_annotations ? with(session_.arena, *member, {"metadata", "annotations"}, {}) : *member;
     if (!target->is_hook) parent.set().include(in_input_, target->collection());
   }
   co_return Result<>();

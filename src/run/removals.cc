@@ -14,7 +14,7 @@ void Removals::note(const Target& target, const Receipt& receipt) {
   }
 }
 
-Task<bool> Removals::wait_until_gone(Clock::time_point deadline) {
+Task<bool> Removals::wait_until_gone(Clock::time_point deadline, Severity severity) {
   std::map<std::size_t, Lingering> left = std::exchange(lingering_, {});
   Targets targets;
   for (const auto& entry : left) targets.push_back(entry.second.target);
@@ -42,7 +42,7 @@ Task<bool> Removals::wait_until_gone(Clock::time_point deadline) {
   for (const auto& [index, object] : left) {
     const bool is_held = !object.finalizers.empty();
     session_.outcomes.report(object.target->finding(
-        Severity::error, Rule::unfinished,
+        severity, Rule::unfinished,
         fmt::format("{}{}{}", session_.is_over() ? "still there" : "timed out waiting for it to go",
                     is_held ? "; its finalizers: " : "", object.finalizers),
         is_held ? "check that their controllers run, or allow a longer --timeout"

@@ -16,7 +16,7 @@ class Removals {
 
   /// Waits for those that were noted since the last call. Reports those that outlast the deadline, and says
   /// whether there were none.
-  Task<bool> wait_until_gone(Clock::time_point deadline);
+  Task<bool> wait_until_gone(Clock::time_point deadline, Severity severity = Severity::error);
 
  private:
   struct Lingering {

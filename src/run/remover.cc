@@ -8,6 +8,11 @@ Clock::time_point Remover::deadline() const {
   return session_.deadline_after(timeout_or_usual(options_.timeout));
 }
 
+Task<> Remover::wait_a_while() {
+  constexpr auto kLongest = std::chrono::seconds(20);
+  co_await removals_.wait_until_gone(session_.deadline_after(kLongest), Severity::note);
+}
+
 std::vector<Targets> Remover::add_in_steps(std::vector<PruneCandidate> candidates) {
   std::vector<DeleteOrder> orders;
   orders.reserve(candidates.size());

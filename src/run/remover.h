@@ -26,6 +26,8 @@ class Remover {
   Task<Result<>> remove(std::vector<PruneCandidate> candidates);
   /// Says whether all that was deleted is gone.
   Task<bool> wait_until_gone() { return removals_.wait_until_gone(deadline()); }
+  /// The same for some seconds. What is still there then gets only a note.
+  Task<> wait_a_while();
 
  private:
   [[nodiscard]] Clock::time_point deadline() const;

@@ -16,6 +16,12 @@ bool is_due_to_old_object(Refusal::Kind kind) {
          kind == no_dry_run;
 }
 
+std::string with_replicas_of(Value old, std::string body) {
+  const JsonDocument object = JsonDocument::parse(std::move(body)).value_or(JsonDocument());
+  Arena arena;
+  return to_json(with(arena, object.root(), {"spec", "replicas"}, old["spec"]["replicas"]));
+}
+
 }  // namespace
 
 Finding Replacer::refusal_of_guard(const Target& target, const Ruling& ruling,
@@ -53,7 +59,8 @@ Task<std::optional<Receipt>> Replacer::replace(const Target& target, const Refus
   if (!old || !old->root().exists()) co_return std::nullopt;
 
   // Nothing is deleted for a manifest that could not take its place.
-  const Change creation = creation_of(target);
+  Change creation = creation_of(target);
+  if (target.is_autoscaled) creation.body = with_replicas_of(old->root(), std::move(creation.body));
   Change trial = creation;
   trial.action = Change::Action::create;
   const Answer<JsonDocument> verdict = co_await send(target, trial, true);

@@ -94,11 +94,7 @@ Task<Result<>> Session::explore(const Needs& needs) {
   co_return co_await std::move(discovering);
 }
 
-void Session::learn_crds() {
-  for (const Object& object : manifests.objects) {
-    if (object.is_crd()) known.add_crd(object.root);
-  }
-}
+void Session::learn_crds() { known.add_crds(manifests.objects); }
 
 void Session::resolve(const std::function<bool(const Target&)>& settles_unknown_kind) {
   Resolved resolved = resolve_targets(arena, manifests.objects, known.resources,

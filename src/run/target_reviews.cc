@@ -59,7 +59,8 @@ void TargetReviews::plan(std::span<const Existing> existing, ClusterAdmission& a
                                    fmt::format("not checked: there is no schema for its kind{}{}",
                                                failure.empty() ? "" : ": ", failure)));
     }
-    if (!review->charge) continue;
+    // A hook may take the place of its old object, or be gone before the next one comes.
+    if (!review->charge || target->is_hook) continue;
     for (Finding& finding : admission.charge(*target, *review->charge)) {
       if (!settings_.ignored.covers(finding, target->object)) add(*target, std::move(finding));
     }
@@ -98,8 +99,6 @@ review::ObjectReview TargetReviews::plan_one(const Target& target, const Existin
   if (existing.start == HookStart::recreate) {
     input.live = {};
     review::ObjectReview anew = review::review_object(target, input, settings_);
-    // The quotas count the old object, which goes first.
-    anew.charge.reset();
     if (anew.planned.action == review::Action::create) anew.planned.action = review::Action::replace;
     anew.planned.reason = "it is a hook, and made anew for each run";
     return anew;

@@ -124,6 +124,12 @@ bool SchemaCompiler::add_constraint(Constraints& constraints, std::string_view k
   if (value.is_number()) return add_bound(constraints, keyword, value);
   if (keyword == "enum") {
     constraints.choices = value.items();
+    for (const Value choice : value.items()) {
+      if (choice.is_string()) constraints.text_choices.push_back(choice.text());
+      if (choice.is_integer()) constraints.integer_choices.push_back(choice.integer());
+    }
+    std::ranges::sort(constraints.text_choices);
+    std::ranges::sort(constraints.integer_choices);
   } else if (keyword == "pattern") {
     constraints.pattern_source = value.text();
     constraints.pattern = compile_pattern(value.text());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "manifest/object.h"
 #include "schema/bundle.h"
 #include "schema/cache.h"
 #include "schema/release.h"
@@ -19,6 +20,13 @@ struct KnownKinds {
   }
 
   void use_builtin(int version) { add_bundled_resources(schemas.use_builtin(version), resources); }
+
+  /// Those among the objects.
+  void add_crds(std::span<const Object> objects) {
+    for (const Object& object : objects) {
+      if (object.is_crd()) add_crd(object.root);
+    }
+  }
 
   void add_crd(Value crd) {
     if (is_builtin_group(crd["spec"]["group"].text())) return;

@@ -71,6 +71,9 @@ using CompiledPattern = cel::Compiled<std::shared_ptr<const cel::Pattern>>;
 /// The keywords that narrow down the values of a type. The server enforces them for custom resources.
 struct Constraints {
   std::span<const Value> choices;  ///< `enum`
+  // Its texts and its whole numbers, sorted.
+  std::vector<std::string_view> text_choices;
+  std::vector<std::int64_t> integer_choices;
   std::optional<double> minimum;
   std::optional<double> maximum;
   std::optional<double> multiple_of;

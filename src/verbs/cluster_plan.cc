@@ -13,12 +13,73 @@ namespace kfast {
 Task<Result<>> ClusterPlan::make(review::Review& review) {
   const Result<SetRecord> record = has_set() ? SetRecord::of(pruner_.parent().live()) : SetRecord();
   if (!record) co_return pass_on(record);
-  schedule_ = schedule_input(session_, has_set(), record->is_installed);
+  is_installed_ = record->is_installed;
+  const bool is_new_set = has_set() && !pruner_.parent().live().exists();
+  if (is_new_set) co_await look_for_earlier_install();
+  schedule_ = schedule_input(session_, has_set(), is_installed_);
   Result<> result = co_await plan_targets(review);
+  if (is_new_set && std::ranges::none_of(session_.targets, &Target::is_hook)) is_installed_ = runs_already();
   if (result && has_set()) result = check_is_whole(session_.manifests);
   if (result && has_set() && !session_.is_over()) result = co_await add_removals(review);
   surveyor_.forget_surveys();
   co_return result;
+}
+
+// Install hooks would set up anew what runs already, and upgrade hooks would be missed.
+Task<> ClusterPlan::look_for_earlier_install() {
+  Targets members = session_.outcomes.open_targets();
+  if (std::erase_if(members, [](const Target* target) { return target->is_hook; }) == 0) co_return;
+  co_await read(members);
+  refused_reads_.clear();
+  is_installed_ = runs_already();
+  if (!is_installed_) co_return;
+  session_.outcomes.report(
+      {.severity = Severity::note,
+       .message = "the set is new, but its objects exist, so the hooks run as for an upgrade",
+       .rule = id_of(Rule::hook)});
+}
+
+// A few objects may be shared with others, or have outlasted an earlier set.
+bool ClusterPlan::runs_already() const {
+  std::size_t count = 0;
+  std::size_t existing = 0;
+  for (const Target& target : session_.targets) {
+    const Value object = live(target).value_or(Value());
+    if (!target.manifest.exists() || target.is_hook || target.is("", "Namespace") ||
+        target.resource->is_crd())
+      continue;
+    ++count;
+    if (!object.exists() || !keep_marks_of(object).from_any_delete.empty()) continue;
+    if (target.makes_pods()) return true;
+    ++existing;
+  }
+  return 2 * existing > count;
+}
+
+Task<> ClusterPlan::look_at_idle_hooks(const Targets& scheduled) {
+  const auto follows_failure = [](Phase phase) {
+    return phase == Phase::on_failure || phase == Phase::pre_rollback || phase == Phase::post_rollback;
+  };
+  const std::set<const Target*> running(scheduled.begin(), scheduled.end());
+  for (const Target* hook : session_.outcomes.open_targets()) {
+    if (!hook->is_hook || running.contains(hook)) continue;
+    // Its resources meet the schema that the cluster has.
+    if (hook->resource->is_crd()) {
+      const Answer<JsonDocument> crd = co_await session_.get(hook->collection(), hook->name);
+      if (crd && crd->root().exists()) session_.known.add_crd(crd->root());
+    }
+    // A slip in one of these would show only when it is needed.
+    if (std::ranges::none_of(marks_of(*hook).phases, follows_failure)) continue;
+    co_await session_.schemas.load(*hook);
+    const PlanInput input{.schema = session_.schemas.find(*hook),
+                          .release = session_.release,
+                          .is_local = true,
+                          .is_checked = true};
+    Change change = plan_change(*hook, input, options_.settings);
+    if (change.expected != Outcome::Action::failed) continue;
+    session_.outcomes.add(*hook, std::move(change.findings));
+    session_.outcomes.conclude(*hook, change.expected);
+  }
 }
 
 std::optional<Value> ClusterPlan::live(const Target& target) const {
@@ -30,11 +91,9 @@ Task<Result<>> ClusterPlan::plan_targets(review::Review& review) {
   const Graph graph = schedule_.graph();
   const Targets targets = graph.targets();
   ClusterAdmission admission(session_, graph, options_.must_run);
-  const std::vector<Targets> groups = group_by_collection(targets);
   asked_at_ = session_.scheduler.now();
   std::vector<Task<>> reads;
-  reads.reserve(groups.size() + schedule_.outside.size() + 2);
-  for (const Targets& group : groups) reads.push_back(read(group));
+  reads.push_back(read(targets));
   reads.push_back(admission.prepare());
   if (has_set()) reads.push_back(read_autoscalers(targets));
   for (const Schedule::Outside& outside : schedule_.outside)
@@ -44,6 +103,10 @@ Task<Result<>> ClusterPlan::plan_targets(review::Review& review) {
   const std::size_t unread = settle_refused_reads();
   if (has_set()) {
     mark_autoscaled(session_, those_that_stay(autoscalers_));
+    std::vector<Value> live_objects = autoscalers_.objects();
+    for (const Target* target : targets) live_objects.push_back(existing_[target->index].object);
+    live_autoscalers_.emplace(Targets(), live_objects);
+    co_await look_at_idle_hooks(targets);
     refuse_in_missing_namespaces(admission);
     co_await decide_how_hooks_start(targets);
   }
@@ -58,8 +121,7 @@ Task<Result<>> ClusterPlan::plan_targets(review::Review& review) {
                         : fail("the plan lacks {} that could not be read", counted(unread, "object"));
 }
 
-Task<> ClusterPlan::read(const Targets& group) {
-  const Resource& resource = *group[0]->resource;
+Task<> ClusterPlan::read(const Targets& targets) {
   const LiveSource::Handler keep = [this](const Target& target, const Answer<Value>& live) {
     if (!live) return refused_reads_.push_back({&target, live.error()});
     is_read_[target.index] = true;
@@ -67,11 +129,15 @@ Task<> ClusterPlan::read(const Targets& group) {
     if (live->exists() && (has_set() || options_.deploy.force)) surveyor_.note(target, *live);
   };
   // Nothing exists of a kind that only the input's CRD brings.
-  if (session_.known.resources.find_served(resource.group, resource.kind) == nullptr) {
-    for (const Target* target : group) keep(*target, Value());
-    co_return;
+  Targets possible;
+  for (const Targets& group : group_by_collection(targets)) {
+    const Resource& resource = *group[0]->resource;
+    const bool is_served =
+        resource.is_served || session_.known.resources.find_served(resource.group, resource.kind) != nullptr;
+    for (const Target* target : group) is_served ? possible.push_back(target) : keep(*target, Value());
   }
-  co_await ClusterSource(session_).read(group, keep);
+  ClusterSource source(session_);
+  co_await source.read_all(possible, keep);
 }
 
 // Gives the number of targets that fail for it.
@@ -156,8 +222,7 @@ Task<> ClusterPlan::decide_how_hooks_start(const Targets& targets) {
     TargetReviews::Existing& existing = existing_[hook->index];
     existing.start = start_of_hook(*hook, existing.object, options_.settings);
     if (existing.start != HookStart::recreate) continue;
-    PruneCandidate old = PruneCandidate::of(*hook->resource, existing.object);
-    old.object.origin = origin_of(*hook->resource, existing.object, options_.settings.manager);
+    PruneCandidate old{summary_of_hook(*hook, existing.object, options_.settings.manager)};
     const std::span<PruneCandidate> alone(&old, 1);
     co_await surveyor_.rule_on_candidates(alone, rules);
     if (old.ruling.allows()) continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/autoscalers.h"
 #include "run/pruner.h"
 #include "run/target_reviews.h"
 #include "verbs/plan_steps.h"
@@ -29,6 +30,12 @@ class ClusterPlan {
   Task<Result<>> make(review::Review& review);
 
   // What a deploy goes on with.
+  /// Whether the deploy is an upgrade.
+  [[nodiscard]] bool is_installed() const { return is_installed_; }
+  /// Before the run.
+  [[nodiscard]] bool was_autoscaled(const Target& target) const {
+    return !live_autoscalers_->of(target).empty();
+  }
   [[nodiscard]] const Schedule& schedule() const { return schedule_; }
   [[nodiscard]] const std::deque<Target>& outside_dependencies() const { return outside_; }
   [[nodiscard]] Clock::time_point asked_at() const { return asked_at_; }
@@ -39,8 +46,11 @@ class ClusterPlan {
 
  private:
   [[nodiscard]] bool has_set() const { return !options_.deploy.applyset.empty(); }
+  Task<> look_for_earlier_install();
+  [[nodiscard]] bool runs_already() const;
+  Task<> look_at_idle_hooks(const Targets& scheduled);
   Task<Result<>> plan_targets(review::Review& review);
-  Task<> read(const Targets& group);
+  Task<> read(const Targets& targets);
   Task<> read_autoscalers(const Targets& targets);
   Task<> read_outside_dependency(const Schedule::Outside& outside);
   std::size_t settle_refused_reads();
@@ -61,7 +71,9 @@ class ClusterPlan {
   std::vector<bool> is_read_ = std::vector<bool>(existing_.size());
   std::vector<std::pair<const Target*, Refusal>> refused_reads_;
   SettingsReader autoscalers_{session_};
+  std::optional<Autoscalers> live_autoscalers_;
   std::deque<Target> outside_;
+  bool is_installed_ = false;
   Clock::time_point asked_at_;
   std::vector<ObjectSummary> pruned_;
 };

@@ -1,3 +1,4 @@
+#include "deploy/rights_check.h"
 #include "deploy/set_removal.h"
 #include "deploy/step_runner.h"
 #include "run/pruner.h"
@@ -47,7 +48,8 @@ class SetDeleteSteps {
     if (!result || !pruner_.parent().live().exists()) co_return result;
     SetLock lock(session_, pruner_.parent());
     if (sink_->writes()) {
-      const SetLock::Claim claim{.timeout = options_.timeout, .may_create_parent = false};
+      if (Result<> checked = co_await check_rights(); !checked) co_return checked;
+      const SetLock::Claim claim{rights_.user_name(), options_.timeout, false};
       const Answer<bool> locked = co_await lock.acquire(claim);
       if (!locked) co_return lock_refused(locked.error(), pruner_.parent());
     }
@@ -74,6 +76,24 @@ class SetDeleteSteps {
     if (pruner_.parent().live().exists() || options_.ignores_missing) co_return Result<>();
     co_return fail("there is no ApplySet {} in the namespace {}; check -n, or give --ignore-not-found",
                    parent.name, parent.namespace_name);
+  }
+
+  Task<Result<>> check_rights() {
+    co_await rights_.begin();
+    Result<std::vector<PruneCandidate>> members = co_await pruner_.find_candidates(settings_);
+    if (!members) co_return pass_on(members);
+    co_await surveyor_.rule_on_candidates(*members, context_.guard_rules(GuardRules::Purpose::delete_set));
+    for (const PruneCandidate& member : *members) {
+      if (member.ruling.allows())
+        rights_.need("delete", member.object.collection(), member.object.name, nullptr);
+    }
+    const Target& parent = pruner_.parent().set().parent();
+    rights_.need("patch", parent.collection(), parent.name, nullptr);
+    if (!parent.is_custom()) rights_.need("delete", parent.collection(), parent.name, nullptr);
+    for (const Target* hook : hooks_.graph().targets()) rights_.need("create", hook->collection(), "", hook);
+    const std::vector<Finding> missing = co_await rights_.find_missing();
+    for (const Finding& finding : missing) session_.outcomes.report(finding);
+    co_return missing.empty() ? Result<>() : fail("nothing was deleted");
   }
 
   Task<Result<>> rule_on_members(SetRemoval& removal) {
@@ -124,6 +144,7 @@ class SetDeleteSteps {
   DeployContext context_;
   Pruner pruner_;
   StepRunner runner_;
+  RightsCheck rights_{session_};
   Schedule hooks_;
   bool is_installed_ = false;
 };

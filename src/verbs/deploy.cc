@@ -5,6 +5,7 @@
 #include "validate/newer_release.h"
 #include "verbs/apply_steps.h"
 #include "verbs/deploy_rights.h"
+#include "verbs/deploy_trials.h"
 
 namespace kfast {
 namespace {
@@ -63,6 +64,7 @@ class DeploySteps {
     if (!review_.objects.empty()) {
       add_needed_rights(plan, review_, pruner_, options_.server_side, rights_);
       const std::vector<Finding> missing = co_await rights_.find_missing();
+      if (missing.empty()) co_await try_doubtful_writes(context_, plan, review_, rights_);
       observer_.on_plan(review_);
       for (const Finding& finding : missing) {
         if (!settings_.ignored.covers(finding, nullptr)) session_.outcomes.report(finding);
@@ -101,7 +103,7 @@ class DeploySteps {
     const Target& parent = pruner_.parent().set().parent();
     const bool needs_rights_first = rights_.is_granted_by_input(parent.collection());
     if (needs_rights_first) co_await write_what_parent_needs(true);
-    const SetLock::Claim claim{rights_.user_name(), options_.timeout};
+    const SetLock::Claim claim{rights_.user_name(), options_.timeout, true, plan_ && plan_->is_installed()};
     Answer<bool> is_as_read = co_await lock.acquire(claim);
     if (!is_as_read && is_as_read.error().kind == Refusal::Kind::missing_namespace && is_free) {
       co_await write_what_parent_needs(false);
@@ -131,12 +133,11 @@ class DeploySteps {
     if (const Answer<bool> announced = co_await pruner_.announce(); !announced)
       co_return pruner_.parent_refused(announced.error());
     for (const Target* target : session_.outcomes.open_targets()) {
+      if (!target->is_defined_again)
+        runner_.journal().note_planned(*target, plan_->live(*target).value_or(Value()),
+                                       plan_->was_autoscaled(*target));
       // Each run of a hook has a target of its own.
-      if (target->is_hook || target->is_defined_again) {
-        session_.outcomes.withdraw(*target);
-      } else {
-        runner_.journal().note_planned(*target, plan_->live(*target).value_or(Value()));
-      }
+      if (target->is_hook || target->is_defined_again) session_.outcomes.withdraw(*target);
     }
     for (const Target& outside : plan_->outside_dependencies()) runner_.wait().add(outside);
     result = DeployResult::unfinished;

@@ -21,7 +21,10 @@ void add_rights_to_write(const Target& target, const review::PlannedObject& plan
   if (!target.is_hook) return need("list");
   if (planned.action == update) need("patch");
   if (may_be_deleted_as_hook(target) && marks_of(target).is_deleted_on_success) need("delete");
-  if (is_generated && deletes_earlier_runs(target)) need("list");
+  if (is_generated && deletes_earlier_runs(target)) {
+    need("list");
+    need("delete");
+  }
 }
 
 }  // namespace

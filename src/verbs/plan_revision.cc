@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "offline/crd_files.h"
 #include "offline/load_kinds.h"
 #include "plan/resolve.h"
 #include "run/prune_scope.h"
@@ -105,9 +106,7 @@ class RevisionPlan {
 
   void resolve_both() {
     KnownKinds& known = session_.known;
-    for (const Object& object : earlier_.objects) {
-      if (object.is_crd()) known.add_crd(object.root);
-    }
+    known.add_crds(earlier_.objects);
     session_.learn_crds();
     const bool compares_unknown_kinds =
         options_.checks.ignore_missing_schemas || !options_.checks.repository.empty();
@@ -227,11 +226,19 @@ Result<> plan_against_revision(Session& session, const ReviewOptions& options, s
   if (!pair.failure.empty()) return fail("{}", pair.failure);
   Result<PlanSettings> settings = review_settings(session, options.deploy, options.checks.ignore_rules);
   if (!settings) return pass_on(settings);
-  const Result<Release> release = load_kinds(options.checks, session.known);
+  const Result<Release> release = load_release(options.checks, session.known);
   if (!release) return pass_on(release);
   session.release = *release;
-  const Result<Manifests> given = load_given(options.checks, session.known);
+  const Result<Manifests> given = load_given(options.checks);
   if (!given) return pass_on(given);
+  const Result<CrdFiles> files = CrdFiles::open(options.checks.crds);
+  if (!files) return pass_on(files);
+  WantedKinds wanted;
+  for (const Manifests* manifests : {&*given, &std::as_const(pair.earlier), &std::as_const(pair.now)}) {
+    if (files->is_large()) wanted.add(manifests->objects);
+  }
+  if (Result<> loaded = files->load(wanted, session.known); !loaded) return loaded;
+  session.known.add_crds(given->objects);
   for (const Value crd : crds) session.known.add_crd(crd);
   session.take_input(std::move(pair.now));
   return RevisionPlan(session, options, std::move(*settings), pair.earlier, *given).run(review);

@@ -132,6 +132,7 @@ def test_it_takes_over_what_apply_made_but_not_another_sets(work):
         ("kind: [", "syntax"),
         (config_map("far", {"namespace": "nowhere"}), "does not exist"),
         (frozen_map("frozen", "b"), "immutable"),
+        (annotated(deployment("web", imagee="a"), {"helm.sh/hook": "pre-rollback"}), "unknown field"),
         (annotated(config_map("b"), {"argocd.argoproj.io/sync-wave": "first"}), "not a whole number"),
         (annotated(config_map("b"), {"helm.sh/hook": "pre-instal"}), "is none of pre-install"),
         (
@@ -283,3 +284,48 @@ def test_a_terminal_shows_the_wait_and_ends_with_the_result(live, kubelet):
     assert "left as it is" in shown.splitlines()[-1]
     kubelet.is_healed = True
     wait_for(lambda: live.get("deployments", "web", **APPS)["status"].get("availableReplicas"))
+
+
+def test_a_role_that_grants_too_much_and_a_conflict_are_found_before_any_write(work):
+    work.deploy(config_map("a"), flags=["--server-side"])
+    work.patch("configmaps", "a", {"data": {"key": "by hand"}})
+    work.become_user_with(rule("", "configmaps secrets", ALL_VERBS), rule(RBAC, "roles", ALL_VERBS))
+    role = manifest(f"{RBAC}/v1", "Role", "greedy", rules=[rule("", "pods", "create")])
+    before = versions(work, "configmaps", "secrets")
+    done = work.deploy(config_map("a", key="2"), config_map("b"), role, flags=["--server-side"], status=1)
+    assert "--force-conflicts" in done.stderr and "only rights that you have" in done.stderr
+    assert done.stdout.startswith("Plan: 2 refused, 1 to create.")
+    assert versions(work, "configmaps", "secrets") == before
+
+
+def test_a_sets_removal_checks_its_rights_first(work):
+    work.deploy(config_map("a"), service("web"))
+    work.become_user_with(rule("", "configmaps secrets", ALL_VERBS), rule("", "services", "list"))
+    assert "to delete services" in work.kfast("delete", "--applyset=shop", status=1).stderr
+    assert work.names("configmaps") == ["a"]
+
+
+def test_a_create_only_object_becomes_a_member_unless_it_was_made_by_hand(work):
+    work.apply(config_map("applied"))
+    work.create("configmaps", config_map("by-hand"))
+    marks = {"kapp.k14s.io/update-strategy": "skip"}
+    work.deploy(*(annotated(config_map(name, key="2"), marks) for name in ("applied", "by-hand")))
+    assert {one["data"]["key"] for one in work.get("configmaps")["items"]} == {"value"}
+    work.kfast("delete", "--applyset=shop")
+    assert work.names("configmaps") == ["by-hand"]
+
+
+def test_a_replaced_workload_keeps_its_autoscalers_count(work):
+    web = annotated(deployment("web", NO_WAIT), {"kustomize.toolkit.fluxcd.io/force": "enabled"})
+    work.deploy(web, autoscaler("web"))
+    work.patch("deployments", "web/scale", {"spec": {"replicas": 6}}, **APPS)
+    assert "replaced" in work.deploy({**web, "spec": deployment("other")["spec"]}, autoscaler("web")).stderr
+    assert work.get("deployments", "web", **APPS)["spec"]["replicas"] == 6
+
+
+@pytest.mark.parametrize("empty", [{}, None])
+def test_empty_annotations_are_no_change_server_side(live, kubelet, empty):
+    web = deployment("web", {"annotations": empty})
+    live.deploy(web, flags=["--server-side"])
+    live.kfast("plan", *live.as_set(web), "--server-side")
+    assert live.deploy(web, flags=["--server-side"]).stdout.endswith(": 1 unchanged.\n")

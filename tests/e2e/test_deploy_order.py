@@ -216,3 +216,24 @@ def test_prune_and_delete_go_in_reverse_and_delete_runs_its_hooks(live, kubelet)
         ("shop", "deleted"),
     ]
     assert kubelet.images == ["crash", "before", "after"]
+
+
+def test_taking_over_what_runs_is_an_upgrade(work):
+    members = [config_map("a"), config_map("b")]
+    hooks = [
+        helm_hook(secret("password", key="new"), "pre-install"),
+        helm_hook(config_map("migrated"), "pre-upgrade"),
+    ]
+    work.apply(*members, secret("password", key="old"))
+    assert "as for an upgrade" in work.deploy(*members, *hooks).stderr
+    assert work.get("secrets", "password")["data"] == {"key": "b2xk"} and work.get("configmaps", "migrated")
+
+
+def test_argos_option_to_keep_does_not_stop_a_hook_from_running_again(live, kubelet):
+    hook = annotated(
+        argo_hook(short_job("migrate", "migrate"), "PreSync"),
+        {"argocd.argoproj.io/sync-options": "Delete=false"},
+    )
+    live.deploy(hook, config_map("a"))
+    live.deploy(hook, config_map("a"))
+    assert kubelet.images == ["migrate", "migrate"]

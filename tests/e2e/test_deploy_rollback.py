@@ -3,6 +3,7 @@
 import pytest
 from samples import (
     annotated,
+    autoscaler,
     claim,
     config_map,
     deployment,
@@ -12,7 +13,10 @@ from samples import (
     secret,
     service,
     short_job,
+    widget,
+    widget_crd,
 )
+from workspace import wait_for
 
 APPS = {"api": "apps/v1"}
 NO_WAIT = {"annotations": {"kfast/wait": "false"}}
@@ -89,8 +93,7 @@ def test_a_failed_first_install_leaves_nothing_but_data(live):
         "was rolled back."
         in live.deploy(own, config_map("a"), DOOMED, flags=["-n", name, *QUICKLY], status=1).stdout
     )
-    status, found = live.plane.request("GET", f"/api/v1/namespaces/{name}")
-    assert status == 404 or "deletionTimestamp" in found["metadata"]
+    assert live.plane.request("GET", f"/api/v1/namespaces/{name}")[0] == 404
 
     done = live.deploy(claim("data", NO_WAIT), config_map("a"), DOOMED, flags=QUICKLY, status=1)
     assert "PersistentVolumeClaim/data: not deleted" in done.stderr and "only in part" in done.stdout
@@ -160,3 +163,36 @@ def test_writes_whose_answers_were_lost_are_undone_too(work, proxy):
     done = work.deploy(config_map("a", key="2"), config_map("new"), DOOMED, flags=QUICKLY, status=1)
     assert everything(work) == before, done.stderr
     assert "kfast/lock-id" not in work.get("secrets", "shop")["metadata"]["annotations"]
+
+
+def test_what_hooks_overwrote_or_deleted_is_put_back(work):
+    work.deploy(config_map("was-member"))
+    work.create("secrets", secret("by-hand", key="old"))
+    hooks = [
+        helm_hook(secret("by-hand", key="new"), "pre-upgrade"),
+        helm_hook(config_map("was-member", key="2"), "pre-upgrade", policy="hook-succeeded"),
+    ]
+    assert "was rolled back." in work.deploy(*hooks, DOOMED, flags=QUICKLY, status=1).stdout
+    assert work.get("secrets", "by-hand")["data"] == {"key": "b2xk"}
+    work.kfast("plan", *work.as_set(config_map("was-member")))
+
+
+def test_resources_go_back_to_the_version_that_their_old_crd_has(work):
+    group = f"{work.namespace}.example.com"
+    crd = widget_crd(group)
+    work.deploy(crd, widget(group, "one", NO_WAIT, size=1))
+    crd["spec"]["versions"].append({**crd["spec"]["versions"][0], "name": "v2", "storage": False})
+    moved = [{**widget(group, name, NO_WAIT, size=2), "apiVersion": f"{group}/v2"} for name in ("one", "two")]
+    assert "was rolled back." in work.deploy(crd, *moved, DOOMED, flags=["--timeout=1s"], status=1).stdout
+    assert [one["spec"] for one in work.get("widgets", api=f"{group}/v1")["items"]] == [{"size": 1}]
+
+
+def test_the_count_comes_back_when_a_new_autoscaler_goes(work):
+    work.deploy(deployment("web", NO_WAIT, replicas=3))
+    without = deployment("web", NO_WAIT)
+    del without["spec"]["replicas"]
+    process = work.start("deploy", *work.as_set(without, autoscaler("web"), DOOMED), "--timeout=1s")
+    wait_for(lambda: work.get("configmaps", "doomed"))
+    work.patch("deployments", "web/scale", {"spec": {"replicas": 1}}, **APPS)
+    work.finish(process, status=1)
+    assert work.get("deployments", "web", **APPS)["spec"]["replicas"] == 3

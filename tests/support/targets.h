@@ -19,12 +19,13 @@ class TargetMaker {
     known.resources.add({"example.com", "v1", "Widget", "widgets", true});
   }
 
-  Targets operator()(std::string yaml) {
+  Targets operator()(std::string yaml, bool knows_hooks = false) {
     const Batch& batch = batches_.emplace_back(parse_chunk({{"in.yaml", 1, 1}, std::move(yaml)}, {}));
     Targets targets;
-    for (const Target& target :
-         resolved_.emplace_back(resolve_targets(arena_, batch.objects, known.resources, {"", "default"}))
-             .targets)
+    for (const Target& target : resolved_
+                                    .emplace_back(resolve_targets(arena_, batch.objects, known.resources,
+                                                                  {"", "default"}, knows_hooks))
+                                    .targets)
       targets.push_back(&target);
     return targets;
   }

@@ -48,14 +48,22 @@ bool is_of_type(Value value, Schema::Type type) {
 
 // The server converts a value to the type of each choice. That drops a fraction, and takes an integer
 // for the code of a character.
-bool is_choice(Value value, Value choice) {
-  if (value.is_integer() && !choice.text().empty()) {
-    const CodePoint first = decode_utf8(choice.text());
-    return first.size == choice.text().size() && first.code == value.integer();
+bool is_choice(Value value, const Constraints& constraints) {
+  if (value.is_string()) return std::ranges::binary_search(constraints.text_choices, value.text());
+  if (value.is_integer()) {
+    constexpr std::int64_t kLastCodePoint = 0x10ffff;
+    std::string character;
+    if (value.integer() >= 0 && value.integer() <= kLastCodePoint)
+      append_utf8(character, static_cast<char32_t>(value.integer()));
+    return std::ranges::binary_search(constraints.integer_choices, value.integer()) ||
+           (!character.empty() &&
+            std::ranges::binary_search(constraints.text_choices, std::string_view(character)));
   }
-  if (choice.is_integer() && value.type() == Value::Type::real)
-    return std::trunc(value.number()) == choice.number();
-  return value.is_set() && value == choice;
+  if (value.is_number() &&
+      std::ranges::binary_search(constraints.integer_choices, std::trunc(value.number()), {},
+                                 [](std::int64_t one) { return static_cast<double>(one); }))
+    return true;
+  return value.is_set() && std::ranges::count(constraints.choices, value) > 0;
 }
 
 class KeywordCheck {
@@ -145,7 +153,7 @@ class KeywordCheck {
   void check_constraints(const Field& field, const Schema& schema) {
     const Constraints& constraints = *schema.constraints;
     const Value value = field.value();
-    if (!constraints.choices.empty()) check_choices(field, constraints.choices);
+    if (!constraints.choices.empty()) check_choices(field, constraints);
     if (value.is_null()) return;
     if (value.is_string()) check_string(field, constraints);
     if (value.is_list()) check_size(field, value.size(), constraints.items, "item");
@@ -157,17 +165,19 @@ class KeywordCheck {
     check_combinations(field, constraints);
   }
 
-  void check_choices(const Field& field, std::span<const Value> choices) {
+  void check_choices(const Field& field, const Constraints& constraints) {
+    constexpr std::size_t kMostChoicesTold = 300;
     const Value value = field.value();
-    if (std::ranges::any_of(choices, [&](Value choice) { return is_choice(value, choice); })) return;
-    if (!fails(Fit::misshapen)) return;
+    if (is_choice(value, constraints) || !fails(Fit::misshapen)) return;
     std::vector<std::string> names;
-    for (const Value choice : choices)
+    for (const Value choice :
+         constraints.choices.first(std::min(constraints.choices.size(), kMostChoicesTold)))
       names.push_back(choice.text().empty() ? to_json(choice) : std::string(choice.text()));
     const std::vector<std::string_view> candidates(names.begin(), names.end());
     field.report(
         Severity::error, Rule::unsupported_value,
-        fmt::format("{} is not one of {}", shown(value), shortened(join(names, ", "), kLongestListShown)),
+        fmt::format("{} is not one of {}{}", shown(value), shortened(join(names, ", "), kLongestListShown),
+                    names.size() < constraints.choices.size() ? ", ..." : ""),
         value.is_string() ? did_you_mean(value.text(), candidates) : "");
   }
 

@@ -1,0 +1,141 @@
+#include "offline/crd_files.h"
+
+#include <cstring>
+#include <filesystem>
+
+#include "base/text.h"
+#include "offline/load_kinds.h"
+
+namespace kfast {
+namespace {
+
+constexpr std::string_view kCrdsFlag = "--crds";
+
+// Whether the text, as YAML or JSON, may give `key` a value that `is_wanted` takes.
+template <class Test>
+bool may_have_value(std::string_view text, std::string_view key, Test is_wanted) {
+  const auto skip = [&](std::string_view characters) {
+    text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
+  };
+  while (const void* found = memmem(text.data(), text.size(), key.data(), key.size())) {
+    text.remove_prefix(static_cast<const char*>(found) - text.data() + key.size());
+    skip("\"' \t");
+    if (!text.starts_with(':')) continue;
+    skip(":\"' \t\r\n");
+    const auto end =
+        std::ranges::find_if(text, [](char c) { return !is_alphanumeric(c) && c != '.' && c != '-'; });
+    // Only a parser can tell what follows an anchor, an alias, a tag, a comment or an escape.
+    if (end != text.end() && (*end == '\\' || (end == text.begin() && contains("&*!#|>", {&*end, 1}))))
+      return true;
+    if (is_wanted(std::string_view(text.begin(), end))) return true;
+  }
+  return false;
+}
+
+// A group with no kinds stands for all of its kinds.
+bool may_define(std::string_view text, const WantedKinds& wanted) {
+  std::set<const WantedKinds::Kinds*> groups;
+  const bool is_unclear = may_have_value(text, "group", [&](std::string_view group) {
+    if (const auto found = wanted.by_group.find(group); found != wanted.by_group.end())
+      groups.insert(&found->second);
+    return false;
+  });
+  if (is_unclear) {
+    for (const auto& entry : wanted.by_group) groups.insert(&entry.second);
+  }
+  if (groups.empty()) return false;
+  return std::ranges::any_of(groups, &WantedKinds::Kinds::empty) ||
+         may_have_value(text, "kind", [&](std::string_view kind) {
+           return std::ranges::any_of(groups, [&](const auto* kinds) { return kinds->contains(kind); });
+         });
+}
+
+// The search of a whole file spares the cutting into documents too. The reader deals with all that is
+// unusual.
+bool may_define(const InputFile& file, const WantedKinds& wanted, std::string& buffer) {
+  constexpr std::size_t kMostAtOnce = 4 << 20;
+  std::error_code error;
+  const std::size_t size = std::filesystem::file_size(file.path, error);
+  const Result<File> opened = File::open(file.path);
+  buffer.clear();
+  if (error || size > kMostAtOnce || !opened || read_some(opened->descriptor(), buffer, size) != size)
+    return true;
+  const bool is_utf16 = buffer.starts_with("\xff\xfe") || buffer.starts_with("\xfe\xff");
+  return is_utf16 || may_define(buffer, wanted);
+}
+
+}  // namespace
+
+void WantedKinds::add(std::span<const Object> objects) {
+  const auto want = [&](const Object& object) {
+    if (!contains(object.group(), ".") || is_builtin_group(object.group())) return;
+    auto group = by_group.find(object.group());
+    if (group == by_group.end()) group = by_group.emplace(object.group(), Kinds()).first;
+    if (!group->second.contains(object.kind)) group->second.emplace(object.kind);
+  };
+  for (const Object& object : objects) {
+    want(object);
+    if (!object.kind.ends_with("AdmissionPolicy")) continue;
+    const Value parameters = object.root["spec"]["paramKind"];
+    want({.api_version = parameters["apiVersion"].text(), .kind = parameters["kind"].text()});
+  }
+}
+
+Result<CrdFiles> CrdFiles::open(const std::vector<std::string>& paths) {
+  constexpr std::size_t kMostReadWhole = 1 << 20;
+  Result<std::vector<InputFile>> files = expand_side_input(kCrdsFlag, paths);
+  if (!files) return pass_on(files);
+  CrdFiles crds;
+  crds.files_ = std::move(*files);
+  std::size_t bytes = 0;
+  for (const InputFile& file : crds.files_) {
+    // These could not be read a second time.
+    if (file.is_pipe || file.kind == InputFile::Kind::url || file.kind == InputFile::Kind::standard_input)
+      return crds;
+    std::error_code error;
+    const std::size_t size = bytes > kMostReadWhole ? 0 : std::filesystem::file_size(file.path, error);
+    if (!error) bytes += size;
+  }
+  crds.is_large_ = bytes > kMostReadWhole;
+  return crds;
+}
+
+Result<> CrdFiles::load_all(KnownKinds& known) const {
+  const Result<Manifests> crds = read_side_input(kCrdsFlag, files_);
+  if (!crds) return pass_on(crds);
+  known.add_crds(crds->objects);
+  return {};
+}
+
+Result<> CrdFiles::load(const WantedKinds& wanted, KnownKinds& known) const {
+  if (!is_large_) return load_all(known);
+  if (Result<> loaded = load_matching(wanted, known); !loaded) return loaded;
+  WantedKinds rest;
+  for (const auto& [group, kinds] : wanted.by_group) {
+    for (const std::string& kind : kinds) {
+      if (known.resources.find_preferred(group, kind) == nullptr) rest.by_group[group];
+    }
+  }
+  return load_matching(rest, known);
+}
+
+Result<> CrdFiles::load_matching(const WantedKinds& wanted, KnownKinds& known) const {
+  if (wanted.by_group.empty()) return {};
+  std::vector<InputFile> candidates;
+  std::string buffer;
+  std::ranges::copy_if(files_, std::back_inserter(candidates),
+                       [&](const InputFile& file) { return may_define(file, wanted, buffer); });
+  ChunkReader chunks(std::move(candidates), nullptr);
+  while (std::optional<Chunk> chunk = chunks.next()) {
+    if (chunk->failure.empty() && !may_define(chunk->text, wanted)) continue;
+    Batch batch = parse_chunk(std::move(*chunk), {});
+    if (Result<> checked = check_side_input(kCrdsFlag, batch.remarks); !checked) return checked;
+    std::erase_if(batch.objects, [&](const Object& one) {
+      return !wanted.by_group.contains(one.root["spec"]["group"].text());
+    });
+    known.add_crds(batch.objects);
+  }
+  return {};
+}
+
+}  // namespace kfast
