@@ -13,12 +13,14 @@ constexpr std::string_view kCrdsFlag = "--crds";
 
 // Whether the text, as YAML or JSON, may give `key` a value that `is_wanted` takes.
 template <class Test>
-bool may_have_value(std::string_view text, std::string_view key, Test is_wanted) {
+bool may_have_value(const std::string& whole, const char* key, Test is_wanted) {
+  std::string_view text = whole;
   const auto skip = [&](std::string_view characters) {
     text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
   };
-  while (const void* found = memmem(text.data(), text.size(), key.data(), key.size())) {
-    text.remove_prefix(static_cast<const char*>(found) - text.data() + key.size());
+  // strstr uses vector instructions, and memmem does not. The view always ends where the string does.
+  while (const char* found = std::strstr(text.data(), key)) {
+    text.remove_prefix(found - text.data() + std::strlen(key));
     skip("\"' \t");
     if (!text.starts_with(':')) continue;
     skip(":\"' \t\r\n");
@@ -33,7 +35,7 @@ bool may_have_value(std::string_view text, std::string_view key, Test is_wanted)
 }
 
 // A group with no kinds stands for all of its kinds.
-bool may_define(std::string_view text, const WantedKinds& wanted) {
+bool may_define(const std::string& text, const WantedKinds& wanted) {
   std::set<const WantedKinds::Kinds*> groups;
   const bool is_unclear = may_have_value(text, "group", [&](std::string_view group) {
     if (const auto found = wanted.by_group.find(group); found != wanted.by_group.end())

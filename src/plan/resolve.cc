@@ -102,35 +102,33 @@ const Target* found_in(const std::map<Key, const Target*>& targets, const Key& k
 
 void link_targets(const std::vector<Target*>& targets) {
   using Pair = std::pair<std::string_view, std::string_view>;
-  std::map<std::pair<Pair, Pair>, Target*> latest;
+  ByTargetKey<Target*> latest(targets.size());
   std::map<std::string_view, const Target*> namespaces;
   std::map<Pair, const Target*> crds;
-  std::map<Pair, const Target*> services;
-  const auto key_of = [](const Target& target) {
-    return std::pair<Pair, Pair>({target.name, target.namespace_name},
-                                 {target.resource->kind, target.resource->group});
-  };
   for (Target* target : targets) {
-    Target* last = target->is_hook ? nullptr : std::exchange(latest[key_of(*target)], target);
-    const Value spec = target->manifest["spec"];
+    Target* last = target->is_hook ? nullptr : std::exchange(latest[TargetKey::of(*target)], target);
     if (last != nullptr) {
       Target& earlier = *last;
       earlier.is_defined_again = true;
       target->first_definition = earlier.first_definition == nullptr ? &earlier : earlier.first_definition;
     } else if (target->is("", "Namespace")) {
       namespaces.emplace(target->name, target);
-    } else if (target->is("", "Service")) {
-      services.try_emplace({target->name, target->namespace_name}, target);
-    } else if (target->resource->is_crd() && !is_builtin_group(spec["group"].text())) {
-      crds.try_emplace({spec["group"].text(), spec["names"]["kind"].text()}, target);
+    } else if (target->resource->is_crd()) {
+      const Value spec = target->manifest["spec"];
+      if (!is_builtin_group(spec["group"].text()))
+        crds.try_emplace({spec["group"].text(), spec["names"]["kind"].text()}, target);
     }
   }
   for (Target* target : targets) {
-    target->is_also_member = target->is_hook && latest.contains(key_of(*target));
+    target->is_also_member = target->is_hook && latest.contains(TargetKey::of(*target));
     target->own_namespace = found_in(namespaces, target->namespace_name);
     target->crd = found_in(crds, Pair(target->resource->group, target->resource->kind));
-    if (target->is("", "Endpoints"))
-      target->service = found_in(services, Pair(target->name, target->namespace_name));
+    const auto service = target->is("", "Endpoints")
+                             ? latest.find({target->name, target->namespace_name, "Service"})
+                             : latest.end();
+    if (service != latest.end())
+      target->service =
+          service->second->first_definition == nullptr ? service->second : service->second->first_definition;
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "manifest/object.h"
@@ -55,6 +56,29 @@ struct Target {
   [[nodiscard]] Finding finding(Severity severity, Rule rule, std::string_view message,
                                 std::string_view hint = {}, std::string_view field = {}) const;
 };
+
+/// A target's address as the key of a map. It refers to the target's texts.
+struct TargetKey {
+  std::string_view name;
+  std::string_view namespace_name;
+  std::string_view kind;
+  std::string_view group;
+
+  static TargetKey of(const Target& target) {
+    return {target.name, target.namespace_name, target.resource->kind, target.resource->group};
+  }
+  bool operator==(const TargetKey&) const = default;
+
+  struct Hash {
+    std::size_t operator()(const TargetKey& key) const {
+      const std::hash<std::string_view> hash;
+      return (hash(key.name) * 31 + hash(key.namespace_name)) * 31 + hash(key.kind) + hash(key.group);
+    }
+  };
+};
+
+template <class T>
+using ByTargetKey = std::unordered_map<TargetKey, T, TargetKey::Hash>;
 
 using Targets = std::vector<const Target*>;
 

@@ -135,7 +135,7 @@ void add_effects_on_neighbours(std::span<const ReviewedTarget> targets, std::spa
   std::map<Address, Value> outside;
   for (const Value object : others) outside.emplace(address_of(object), object);
   for (const auto& [target, review, live] : targets) {
-    outside.erase(address_of(target->manifest));
+    if (!outside.empty()) outside.erase(address_of(target->manifest));
     input.push_back(target);
     if (!review->planned.has(Effect::Kind::restart) && review->replicas_after != 0) readers.look_at(live);
   }

@@ -34,9 +34,12 @@ TargetReviews::TargetReviews(Session& session, const Graph& graph, const PlanSet
 void TargetReviews::plan(std::span<const Existing> existing, ClusterAdmission& admission) {
   // The CRDs come first, since their resources are planned by what becomes of them.
   std::array<Targets, 2> rounds;
+  std::map<const Resource*, const KindSchema*> by_resource;
   for (const Target* target : in_order_) {
     if (session_.outcomes.is_done(*target) || target->is_defined_again) continue;
-    schemas_[target->index] = session_.schemas.find(*target);
+    const auto [known, is_new] = by_resource.try_emplace(target->resource);
+    if (is_new) known->second = session_.schemas.find(*target);
+    schemas_[target->index] = known->second;
     if (const std::optional<Finding> error = refuse_if_encrypted(*target->object, schemas_[target->index]);
         error && !leaves_values_open_) {
       session_.outcomes.fail(*target, *error);
@@ -106,7 +109,10 @@ review::ObjectReview TargetReviews::plan_one(const Target& target, const Existin
   Arena arena;
   if (const Resource* resource = existing.written_as) {
     if (existing.object == target.manifest) return {review::planned_object_for(target)};
-    if (const KindSchema* schema = session_.known.schemas.find(resource->api_version(), resource->kind))
+    const KindSchema* schema = resource == target.resource
+                                   ? input.schema
+                                   : session_.known.schemas.find(resource->api_version(), resource->kind);
+    if (schema != nullptr)
       input.live = as_applied(arena, existing.object, *resource, *schema, session_.release.minor);
   }
   review::ObjectReview checked = review::review_object(target, input, settings_);

@@ -46,34 +46,44 @@ std::vector<Resource> resources_of_crd(Value crd) {
 }
 
 void Resources::add(Resource resource) {
-  std::pair name(resource.api_version(), resource.kind);
-  const auto [entry, is_new] = by_name_.insert_or_assign(std::move(name), std::move(resource));
-  if (is_new) in_order_.push_back(&entry->second);
+  for (auto [next, end] = by_kind_.equal_range(ByViews::Key(resource.kind, resource.group)); next != end;
+       ++next) {
+    if (next->second.version != resource.version) continue;
+    next->second = std::move(resource);
+    return;
+  }
+  std::pair name(resource.kind, resource.group);
+  in_order_.push_back(&by_kind_.emplace(std::move(name), std::move(resource))->second);
 }
 
 void Resources::serve(Value crd) {
   const std::vector<Resource> served = resources_of_crd(crd);
-  for (auto& [name, resource] : by_name_) {
-    if (resource.is(crd["spec"]["group"].text(), crd["spec"]["names"]["kind"].text()))
-      resource.is_served = std::ranges::count(served, resource.version, &Resource::version) > 0;
+  const ByViews::Key name(crd["spec"]["names"]["kind"].text(), crd["spec"]["group"].text());
+  for (auto [next, end] = by_kind_.equal_range(name); next != end; ++next)
+    next->second.is_served = std::ranges::count(served, next->second.version, &Resource::version) > 0;
+}
+
+template <class Test>
+const Resource* Resources::find_version(std::string_view group, std::string_view kind, Test is_wanted) const {
+  for (auto [next, end] = by_kind_.equal_range(ByViews::Key(kind, group)); next != end; ++next) {
+    if (is_wanted(next->second)) return &next->second;
   }
+  return nullptr;
 }
 
 const Resource* Resources::find(std::string_view api_version, std::string_view kind) const {
-  const auto found = by_name_.find({std::string(api_version), std::string(kind)});
-  return found == by_name_.end() ? nullptr : &found->second;
+  const std::size_t slash = api_version.find('/');
+  if (slash == 0) return nullptr;
+  return find_version(slash == std::string_view::npos ? "" : api_version.substr(0, slash), kind,
+                      [&](const Resource& one) { return one.version == api_version.substr(slash + 1); });
 }
 
 const Resource* Resources::find_preferred(std::string_view group, std::string_view kind) const {
-  const auto found =
-      std::ranges::find_if(in_order_, [&](const Resource* resource) { return resource->is(group, kind); });
-  return found == in_order_.end() ? nullptr : *found;
+  return find_version(group, kind, [](const Resource& /*any*/) { return true; });
 }
 
 const Resource* Resources::find_served(std::string_view group, std::string_view kind) const {
-  const auto found = std::ranges::find_if(
-      in_order_, [&](const Resource* resource) { return resource->is(group, kind) && resource->is_served; });
-  return found == in_order_.end() ? nullptr : *found;
+  return find_version(group, kind, [](const Resource& one) { return one.is_served; });
 }
 
 const Resource* Resources::find_by_any_name(std::string_view name) const {

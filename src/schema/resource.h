@@ -71,7 +71,17 @@ class Resources {
   [[nodiscard]] const std::vector<const Resource*>& all() const { return in_order_; }
 
  private:
-  std::map<std::pair<std::string, std::string>, Resource> by_name_;
+  struct ByViews {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming): the standard's name.
+    using Key = std::pair<std::string_view, std::string_view>;
+    bool operator()(const Key& a, const Key& b) const { return a < b; }
+  };
+
+  template <class Test>
+  const Resource* find_version(std::string_view group, std::string_view kind, Test is_wanted) const;
+
+  // By kind and group. The versions stay in the order in which they were added.
+  std::multimap<std::pair<std::string, std::string>, Resource, ByViews> by_kind_;
   std::vector<const Resource*> in_order_;
 };
 

@@ -6,7 +6,7 @@ namespace kfast {
 
 Properties::Properties(std::vector<Property> properties) : all_(std::move(properties)) {
   if (all_.empty()) return;
-  slots_.resize(std::bit_ceil(4 * all_.size()));
+  slots_.resize(std::bit_ceil(std::max(4 * all_.size(), std::min(16 * all_.size(), kOrdinarySlots))));
   for (const Property& property : all_) {
     std::size_t slot = first_slot(property.name);
     while (slots_[slot & (slots_.size() - 1)] != nullptr) ++slot;

@@ -51,9 +51,12 @@ bool check_string_type(const Field& field, const Schema& schema) {
 bool check_map_types(const Field& map, const Schema& schema, Severity unknown) {
   bool decodes = true;
   for (const auto [key, field] : map.entries()) {
-    const Schema* child = schema.child(key);
+    const Property* property = schema.properties.find(key);
+    const Schema* child = property == nullptr ? schema.other_values : property->schema;
     if (child == nullptr) {
       if (!schema.properties.empty()) reject_unknown_field(field, key, &schema, unknown);
+    } else if (field.value().is_map() && child->type == Schema::Type::map) {
+      decodes = check_map_types(field, *child, unknown) && decodes;
     } else if (!(field.value().is_string() && child->type == Schema::Type::string && child->format.empty())) {
       decodes = check_types(field, *child, unknown) && decodes;
     }

@@ -13,7 +13,9 @@ class MapBuilder {
  public:
   /// The key must be new, and its text outlive the map. An absent value adds nothing.
   MapBuilder& add(Value key, Value value) {
-    if (value.exists()) members_.push_back({key, value});
+    if (!value.exists()) return *this;
+    if (members_.empty()) members_.reserve(kUsualSize);
+    members_.push_back({key, value});
     return *this;
   }
   MapBuilder& add(std::string_view key, Value value) { return add(Value::of_string(key), value); }
@@ -23,6 +25,8 @@ class MapBuilder {
   [[nodiscard]] Value build(Arena& arena) const { return Value::of_map(arena, members_); }
 
  private:
+  static constexpr std::size_t kUsualSize = 16;
+
   std::vector<Member> members_;
 };
 

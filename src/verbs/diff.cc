@@ -1,5 +1,6 @@
 #include "verbs/diff.h"
 
+#include "base/pipeline.h"
 #include "manifest/metadata.h"
 #include "manifest/secrets.h"
 #include "run/diff_sink.h"
@@ -56,8 +57,17 @@ RunSummary diff_objects(const Caller& caller, const DiffOptions& options, Compar
   sink.report_local_count();
   RunSummary summary = session.finish(result, "compared");
   if (session.outcomes.has_errors()) return summary;
-  for (DiffSink::Sides& sides : sink.sides())
-    comparisons[diff_file_name(*sides.target)] = compare(sides, options);
+  using Named = std::pair<std::string, Comparison>;
+  std::span<DiffSink::Sides> rest = sink.sides();
+  const auto next = [&]() -> std::optional<DiffSink::Sides*> {
+    if (rest.empty()) return std::nullopt;
+    return std::exchange(rest, rest.subspan(1)).data();
+  };
+  Pipeline<DiffSink::Sides*, Named>(
+      next,
+      [&](DiffSink::Sides* sides) { return Named(diff_file_name(*sides->target), compare(*sides, options)); },
+      [&](Named one) { comparisons[std::move(one.first)] = std::move(one.second); })
+      .run();
   return summary;
 }
 

@@ -32,9 +32,10 @@ void add_open_kind(const Object& object, KnownKinds& known) {
 }
 
 // Kinds have moved from one built-in group to another, and are the same objects there.
-std::string address_in_any_version(const Target& target) {
-  return fmt::format("{}/{}/{}/{}", target.is_custom() ? target.resource->group : "", target.resource->kind,
-                     target.namespace_name, target.name);
+TargetKey address_in_any_version(const Target& target) {
+  TargetKey key = TargetKey::of(target);
+  if (!target.is_custom()) key.group = {};
+  return key;
 }
 
 class RevisionPlan {
@@ -93,14 +94,15 @@ class RevisionPlan {
     };
     // What was read from a cluster knows more, such as how full a quota is.
     for (const Target& target : given_targets_) admission.assume(target.manifest);
-    const bool has_rules =
-        std::ranges::count(given_targets_, rule, role_of) > 0 ||
-        std::ranges::any_of(before_, [&](const auto& one) { return role_of(*one.second.target) == rule; });
-    for (const auto& [address, earlier] : before_) {
-      const admission::Role role = role_of(*earlier.target);
+    const bool has_rules = std::ranges::count(given_targets_, rule, role_of) > 0 ||
+                           std::ranges::count(earlier_targets_, rule, role_of) > 0;
+    for (const Target& target : earlier_targets_) {
+      const admission::Role role = role_of(target);
+      if (role == none) continue;
+      const Earlier& earlier = before_.at(address_in_any_version(target));
       // Pods read the new keys. Only a policy may still read the old values, as its parameters.
       const bool is_outdated = role == keyed && earlier.successor != nullptr && !has_rules;
-      if (role != none && !is_outdated) admission.assume(earlier.target->manifest);
+      if (!is_outdated) admission.assume(earlier.target->manifest);
     }
   }
 
@@ -126,6 +128,7 @@ class RevisionPlan {
     session_.resolve();
     earlier_targets_ = resolve_past(earlier_.objects);
     given_targets_ = resolve_past(given_.objects);
+    before_.reserve(earlier_targets_.size());
     for (const Target& target : earlier_targets_) before_[address_in_any_version(target)] = {&target};
   }
 
@@ -155,18 +158,21 @@ class RevisionPlan {
 
   // All that the two revisions and the given objects tell of the cluster.
   [[nodiscard]] Inventory inventory() const {
-    std::map<std::string, ObjectSummary> by_address;
+    Inventory all;
+    ByTargetKey<std::size_t> places;
+    const auto entry_for = [&](const Target& target) -> ObjectSummary& {
+      const auto [place, is_new] = places.try_emplace(address_in_any_version(target), all.objects.size());
+      if (is_new)
+        all.objects.push_back(
+            {target.resource, std::string(target.namespace_name), std::string(target.name)});
+      return all.objects[place->second];
+    };
     for (const std::deque<Target>* targets : {&given_targets_, &earlier_targets_}) {
-      for (const Target& target : *targets) by_address[address_in_any_version(target)] = summary_of(target);
+      for (const Target& target : *targets) entry_for(target) = summary_of(target);
     }
     for (const Target& target : session_.targets) {
-      if (!target.manifest.exists()) continue;
-      const ObjectSummary to_come{target.resource, std::string(target.namespace_name),
-                                  std::string(target.name)};
-      by_address.try_emplace(address_in_any_version(target), to_come).first->second.needed_as = &target;
+      if (target.manifest.exists()) entry_for(target).needed_as = &target;
     }
-    Inventory all;
-    for (auto& [address, summary] : by_address) all.objects.push_back(std::move(summary));
     return all;
   }
 
@@ -216,7 +222,7 @@ class RevisionPlan {
   const Manifests& given_;
   std::deque<Target> earlier_targets_;
   std::deque<Target> given_targets_;
-  std::map<std::string, Earlier> before_;
+  ByTargetKey<Earlier> before_;
 };
 
 }  // namespace
