@@ -1,18 +1,22 @@
 #!/usr/bin/python3
 """Runs kfast beside kubectl on a real control plane, and prints times, memory, parses and CA opens.
 
+The sides take turns, and each time is a median with the fastest and the slowest run beside it.
 The floor is curl sending just the requests that the job needs, prepared beforehand, 64 at a time.
 """
 
 import argparse
+import contextlib
 import json
 import os
+import statistics
 import sys
 from pathlib import Path
 from typing import Any
 
 import yaml
 from chart import bar_chart
+from slow_link import slow_link
 from timing import Command, seconds, seconds_and_mebibytes
 from workload import TOP, shops
 
@@ -68,12 +72,12 @@ def least_requests(job: str, items: list[Any]) -> list[list[Request]]:
     return [reads] if job in ("unchanged", "client dry run") else [reads, patches]
 
 
-def replay(plane: ControlPlane, requests: list[Request]) -> float:
+def replay(plane: ControlPlane, url: str, requests: list[Request]) -> float:
     blocks = []
     for method, path, body in requests:
         content_type = "application/strategic-merge-patch+json" if method == "PATCH" else "application/json"
         options = [
-            ("url", plane.url + path),
+            ("url", url + path),
             ("request", method),
             ("cacert", str(plane.ca_file)),
             ("noproxy", "*"),
@@ -96,18 +100,20 @@ def replay(plane: ControlPlane, requests: list[Request]) -> float:
     )
 
 
-def run_jobs(plane: ControlPlane, side: str, program: Path, count: int) -> list[tuple[float, float]]:
+def run_jobs(
+    plane: ControlPlane, url: str, side: str, program: Path, count: int, prefix: str
+) -> list[tuple[float, float]]:
     """Seconds and MiB for each job."""
     cells = []
     manifests = plane.dir / "shops.yaml"
     for job, arguments, version, status in JOBS:
-        manifests.write_text(shops(count, f"{side}-{count}", version))
+        manifests.write_text(shops(count, f"{prefix}-{side}", version))
         if side == "floor":
             rounds = least_requests(job, list(yaml.safe_load_all(manifests.read_text())))
-            cells.append((sum(replay(plane, requests) for requests in rounds), 0.0))
+            cells.append((sum(replay(plane, url, requests) for requests in rounds), 0.0))
         else:
             flags = FASTEST_FLAGS[arguments[0]] if side == "tuned" else []
-            command = [str(program), *arguments, *flags, "-f", str(manifests)]
+            command = [str(program), *arguments, *flags, f"--server={url}", "-f", str(manifests)]
             cells.append(seconds_and_mebibytes(command, status))
     return cells
 
@@ -128,34 +134,59 @@ def print_loads(plane: ControlPlane, kfast: Path) -> None:
     print(f"\n100 unchanged objects: {parses} schema parses; CA opens: kfast {ours}, kubectl {theirs}")
 
 
+def cell_for(samples: list[tuple[float, float]]) -> str:
+    times = [elapsed for elapsed, _ in samples]
+    digits = 2 if min(times) < 10 else 1
+    spread = f" ({min(times):.{digits}f} to {max(times):.{digits}f})" if len(times) > 1 else ""
+    memory = max(memory for _, memory in samples)
+    return f"{statistics.median(times):.{digits}f} s{spread}" + (f", {memory:.0f} MiB" if memory else "")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kfast", type=Path, default=TOP / "build" / "kfast")
     parser.add_argument("--objects", type=int, default=1000)
     parser.add_argument(
-        "--sides", default="kfast,floor,tuned,kubectl", help="tuned is kubectl with its fastest flags"
+        "--sides",
+        default="kfast:5,floor:5,tuned:3,kubectl:3",
+        help="each with its number of runs; tuned is kubectl with its fastest flags",
     )
+    parser.add_argument("--rtt-ms", type=float, default=0, help="the round trip of a simulated link")
     parser.add_argument("--chart", type=Path, help="also draw the times into this SVG file")
     options = parser.parse_args()
-    sides = options.sides.split(",")
-    with ControlPlane() as plane:
+    runs = {side: int(count) for side, count in (one.split(":") for one in options.sides.split(","))}
+    with ControlPlane() as plane, contextlib.ExitStack() as stack:
         os.environ.update(
             KUBECONFIG=str(plane.kubeconfig), HOME=str(plane.dir), XDG_CACHE_HOME=str(plane.dir)
         )
-        programs = {side: options.kfast if side == "kfast" else plane.kubectl for side in sides}
-        for side in sides:
-            run_jobs(plane, side, programs[side], 4)
-        columns = [run_jobs(plane, side, programs[side], options.objects) for side in sides]
-        print(f"| {options.objects} objects | {' | '.join(sides)} |\n{'|---' * (len(sides) + 1)}|")
-        for (job, *_), *cells in zip(JOBS, *columns, strict=True):
-            texts = [
-                f"{elapsed:.2f} s" + (f", {memory:.0f} MiB" if memory else "") for elapsed, memory in cells
-            ]
-            print(f"| {job} | {' | '.join(texts)} |")
+        port = (
+            stack.enter_context(slow_link(plane.port, options.rtt_ms / 1000))
+            if options.rtt_ms
+            else plane.port
+        )
+        url = f"https://127.0.0.1:{port}"
+        programs = {side: options.kfast if side == "kfast" else plane.kubectl for side in runs}
+        for side in runs:
+            run_jobs(plane, url, side, programs[side], 4, "warm")
+        samples: dict[str, list[list[tuple[float, float]]]] = {side: [] for side in runs}
+        for run in range(max(runs.values())):
+            for side in list(runs)[:: -1 if run % 2 else 1]:
+                if run < runs[side]:
+                    samples[side].append(
+                        run_jobs(plane, url, side, programs[side], options.objects, f"run{run}")
+                    )
+        columns = {side: [list(job) for job in zip(*samples[side], strict=True)] for side in runs}
+        print(f"| {options.objects:,} objects | {' | '.join(runs)} |\n{'|---' * (len(runs) + 1)}|")
+        for (job, *_), *cells in zip(JOBS, *columns.values(), strict=True):
+            print(f"| {job} | {' | '.join(map(cell_for, cells))} |")
         if options.chart:
-            times = {side: [cell[0] for cell in column] for side, column in zip(sides, columns, strict=True)}
+            times = {
+                side: [statistics.median(one[0] for one in job) for job in jobs]
+                for side, jobs in columns.items()
+            }
             options.chart.write_text(bar_chart([job[0] for job in JOBS], times))
-        print_loads(plane, options.kfast)
+        if not options.rtt_ms:
+            print_loads(plane, options.kfast)
 
 
 if __name__ == "__main__":

@@ -4,23 +4,16 @@
 bench/plan.py [BUILD_FOLDER]
 """
 
-import statistics
 import sys
 import tempfile
 from pathlib import Path
 
-from timing import Command, seconds
+from timing import Command, compare, seconds
 from workload import TOP, shops
 
 sys.path.insert(0, str(TOP / "scripts" / "lib"))
 
 from control_plane import ControlPlane  # noqa: E402
-
-
-def compare(title: str, plan: Command, status: int, peer: Command) -> None:
-    runs = [(seconds(plan, status), seconds(peer)) for _ in range(9)]
-    ours, theirs = (statistics.median(times) for times in zip(*runs, strict=True))
-    print(f"{title}: {ours:.3f} s beside {theirs:.3f} s, {ours / theirs:.2f}x")
 
 
 def main() -> None:

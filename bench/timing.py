@@ -1,5 +1,6 @@
 """Times whole processes."""
 
+import statistics
 import subprocess
 import tempfile
 import time
@@ -29,3 +30,10 @@ def seconds_and_mebibytes(
             ["time", "--quiet", "--format=%M", f"--output={usage.name}", *command], status, stdin
         )
         return elapsed, int(usage.read()) / 1024
+
+
+def compare(title: str, command: Command, status: int, peer: Command) -> None:
+    """Prints the medians of runs that take turns."""
+    runs = [(seconds(command, status), seconds(peer)) for _ in range(21)]
+    ours, theirs = (statistics.median(times) for times in zip(*runs, strict=True))
+    print(f"{title}: {ours:.3f} s beside {theirs:.3f} s, {ours / theirs:.2f}x")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from samples import config_map
 
 TOP = Path(__file__).parents[2]
 SAMPLE = TOP / "examples" / "manifests" / "greeter.yaml"
@@ -39,6 +40,10 @@ def check_program(work, prefix):
     work.kfast("validate", work.write("bad.yaml", INVALID), program=prefix / "bin/kfast", status=1)
     work.kubectl("fast", "apply", "-f", SAMPLE, env=plugin)
     assert work.names("deployments", api="apps/v1") == ["greeter"]
+    program, settings = prefix / "bin/kfast", work.write("repo/settings.yaml", config_map("settings"))
+    work.kfast("validate", "--repo", "repo", program=program)
+    work.kfast("plan", "shop", "-f", settings, program=program, status=1)
+    assert "is deployed" in work.kfast("deploy", "shop", "-f", settings, program=program).stdout
     for name in ("kfast", "kubectl-fast"):
         assert "complete " in (prefix / "share/bash-completion/completions" / name).read_text()
 
@@ -155,6 +160,9 @@ COMPLETIONS = {
     "kfast validate gre": "kfast validate greeter.yaml",
     "kfast validate apply --summ": "kfast validate apply --summary",
     "kfast validate --output sa": "kfast validate --output sarif",
+    "kfast dep": "kfast deploy",
+    "kfast deploy shop --no-r": "kfast deploy shop --no-rollback",
+    "kfast plan -o m": "kfast plan -o markdown",
     "kfast completion z": "kfast completion zsh",
 }
 SHELLS = {

@@ -35,7 +35,9 @@ def test_commands_in_the_docs_work(work, page):
         work.kfast("-e", "-o", "pipefail", "-c", block, program="bash", env=path)
 
 
-@pytest.mark.parametrize(("page", "count"), [("node-check.md", 3), ("admission.md", 1), ("plan.md", 1)])
+@pytest.mark.parametrize(
+    ("page", "count"), [("node-check.md", 3), ("admission.md", 1), ("plan.md", 1), ("../README.md", 1)]
+)
 def test_walkthroughs_show_what_is_printed(work, page, count):
     (work.dir / "testdata").symlink_to(TOP / "testdata")
     blocks = re.findall(r"(?s)```console\n(\$ (?:cd|kfast) .*?)```", (TOP / "docs" / page).read_text())
