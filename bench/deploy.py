@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times a deploy of 1,000 unchanged and ready objects, and a server-side apply that skips them, beside their apply.
+"""Times deploy and --skip-unchanged for 1,000 unchanged and ready objects, beside their apply.
 
 bench/deploy.py [BUILD_FOLDER]
 """

@@ -62,8 +62,10 @@ void WriteSink::record(const Target& target, const Receipt& receipt) {
 
 // The server establishes CRDs one after another, which for a thousand takes longer than any fixed time.
 Task<> WriteSink::look_for_crd_progress() {
+  // Or this target would be given up on news that is about to be outdated.
+  while (is_looking_) co_await has_looked_.wait();
   if (session_.scheduler.now() < crds_due_at_ || unestablished_.empty()) co_return;
-  crds_due_at_ = Clock::time_point::max();
+  is_looking_ = true;
   const Targets crds(unestablished_.begin(), unestablished_.end());
   const LiveSource::Handler handler = [this](const Target& crd, const Answer<Value>& live) {
     if (live && is_established(*live) && unestablished_.erase(&crd) > 0)
@@ -72,6 +74,8 @@ Task<> WriteSink::look_for_crd_progress() {
   ClusterSource source(session_);
   co_await source.read(crds, handler);
   crds_due_at_ = session_.scheduler.now() + kCrdLookInterval;
+  is_looking_ = false;
+  has_looked_.notify_all();
 }
 
 }  // namespace kfast

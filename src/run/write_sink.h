@@ -9,7 +9,9 @@ namespace kfast {
 class WriteSink final : public ServerSink {
  public:
   WriteSink(Session& session, const WriteOptions& options, bool keeps_objects = false)
-      : ServerSink(session, options, keeps_objects), admission_(session, options) {}
+      : ServerSink(session, options, keeps_objects),
+        admission_(session, options),
+        has_looked_(session.scheduler) {}
 
   [[nodiscard]] bool writes() const override { return true; }
   [[nodiscard]] bool is_local(const Target& /*target*/, bool /*lacks_prerequisite*/) const override {
@@ -24,6 +26,8 @@ class WriteSink final : public ServerSink {
   AdmissionWait admission_;
   std::set<const Target*> unestablished_;  // CRDs that this run wrote.
   Clock::time_point crds_due_at_;
+  bool is_looking_ = false;
+  Condition has_looked_;
 };
 
 }  // namespace kfast

@@ -54,9 +54,9 @@ TEST(Schedule, HelmsJobsGoAloneByNameAfterTheRestOfTheirWeight) {
   const std::string yaml = marked("Job", "b", "helm.sh/hook: 'pre-install,post-upgrade'") +
                            marked("Job", "a", "helm.sh/hook: pre-install") +
                            marked("Secret", "z", "helm.sh/hook: Pre-Install") +
-                           marked("Job", "y", "helm.sh/hook: pre-install, helm.sh/hook-weight: '-1'") +
+                           marked("Job", "x", "helm.sh/hook: pre-install, helm.sh/hook-weight: '-1'") +
                            marked("Job", "t", "helm.sh/hook: test") + marked("ConfigMap", "m");
-  EXPECT_EQ(steps_of(yaml), ">y>y >z> >a>a >b>b >m>m");
+  EXPECT_EQ(steps_of(yaml), ">x>x >z> >a>a >b>b >m>m");
   EXPECT_EQ(steps_of(yaml, true), ">m>m >b>b");
 }
 
