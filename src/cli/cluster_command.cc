@@ -13,7 +13,8 @@ namespace kfast::cli {
 Flags ClusterCommand::cluster_flags() {
   Connection& to = connection_;
   Flags flags = {
-      {"namespace", 'n', &to.namespace_name, "NAME", "The namespace, which the objects must agree with"},
+      {"namespace", 'n', &to.namespace_name, "NAME",
+       "For objects that name none; except in a set, all must agree with it"},
       {"kubeconfig", 0, &to.kubeconfig, "FILE", "In place of $KUBECONFIG and ~/.kube/config"},
       {"kuberc", 0, &kuberc_, "FILE", "Defaults for flags, in place of $KUBERC and ~/.kube/kuberc"},
       {"context", 0, &to.context, "NAME", "The kubeconfig's context to use"},

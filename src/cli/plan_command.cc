@@ -12,29 +12,28 @@ class PlanCommand : public ClusterCommand {
  public:
   Usage usage() override {
     ReviewOptions& to = options_;
-    return {
-        .name = "plan",
-        .summary = "Say what an apply or deploy would change and what that would do; exit 1 on any change",
-        .examples =
-            "kfast plan -R -f manifests/\n"
-            "kfast plan shop -n shop -k overlays/production\n"
-            "kfast plan --from-git origin/main --repo . -o markdown --fail-on data-loss",
-        .flags = joined(
-            {input_flags(to.checks.input),
-             {
-                 {"from", 0, &to.from, "FILE",
-                  "Compare with this file, folder or kustomization, and use no cluster"},
-                 {"from-git", 0, &to.from_git, "REV", "The same with the input as it is in this commit"},
-                 {"repo", 0, &to.checks.repository, "DIR",
-                  "With either, plan each overlay of a repository that differs"},
-                 {"output", 'o', &format_, "text|markdown|json", "The format of the plan"},
-             },
-             release_flags(to.deploy),
-             judging_flags(to.checks),
-             cluster_flags()}),
-        .arguments = &names_,
-        .arguments_name = "[NAME]",
-        .error_status = 2};
+    return {.name = "plan",
+            .summary = "Say what would change and what that would do; exit 1 on any change",
+            .examples =
+                "kfast plan -R -f manifests/\n"
+                "kfast plan shop -n shop -k overlays/production\n"
+                "kfast plan --from-git origin/main --repo . -o markdown --fail-on data-loss",
+            .flags = joined(
+                {input_flags(to.checks.input),
+                 {
+                     {"from", 0, &to.from, "FILE",
+                      "Compare with this file, folder or kustomization, and use no cluster"},
+                     {"from-git", 0, &to.from_git, "REV", "The same with the input as it is in this commit"},
+                     {"repo", 0, &to.checks.repository, "DIR",
+                      "With either, plan each overlay of a repository that differs"},
+                     {"output", 'o', &format_, "text|markdown|json", "The format of the plan"},
+                 },
+                 release_flags(to.deploy),
+                 judging_flags(to.checks),
+                 cluster_flags()}),
+            .arguments = &names_,
+            .arguments_name = "[NAME]",
+            .error_status = 2};
   }
 
  private:

@@ -100,6 +100,7 @@ Task<Answer<std::string>> list_objects(Client& client, const Listing& listing) {
     const Answer<JsonDocument> page = parse_answer(std::move(response));
     if (!page && page.error().kind == Refusal::Kind::expired && restarts++ < kMostRestarts) {
       token.clear();
+      limit = listing.first_page;
       continue;
     }
     if (!page) co_return pass_on(page);

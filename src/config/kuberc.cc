@@ -71,21 +71,22 @@ Result<std::string> read_kuberc(const std::string& path) {
   return text;
 }
 
-}  // namespace
-
-Result<FlagDefaults> load_flag_defaults(const std::string& path, std::string_view command) {
-  const Result<std::string> file = find_kuberc(path);
-  if (!file) return pass_on(file);
-  Result<std::string> text = read_kuberc(*file);
+// Calls `use` with the file's Preference, which lives only during the call.
+template <class T>
+Result<T> with_preference(const std::string& file,
+                          const std::function<Result<T>(const Source&, Value)>& use) {
+  Result<std::string> text = read_kuberc(file);
   if (!text) return pass_on(text);
-  const Source source({*file, 1, 1}, std::move(*text));
+  const Source source({file, 1, 1}, std::move(*text));
   Arena arena;
   const Result<Value> root = read_preference(source, arena);
-  if (!root) return pass_on(root);
+  return root ? use(source, *root) : pass_on(root);
+}
 
-  const bool is_old = (*root)["apiVersion"].text() == kOldKubercVersion;
-  FlagDefaults defaults{*file};
-  for (const Value entry : (*root)[is_old ? "overrides" : "defaults"].items()) {
+Result<FlagDefaults> flag_defaults_in(const Source& source, Value root, std::string_view command) {
+  const bool is_old = root["apiVersion"].text() == kOldKubercVersion;
+  FlagDefaults defaults{source.file()};
+  for (const Value entry : root[is_old ? "overrides" : "defaults"].items()) {
     for (const Value option : entry[is_old ? "flags" : "options"].items()) {
       const Value value = option["default"];
       if (value.is_set() && !value.is_string())
@@ -97,26 +98,34 @@ Result<FlagDefaults> load_flag_defaults(const std::string& path, std::string_vie
   return defaults;
 }
 
+Result<> check_plugin(const Source& source, Value root, const std::string& plugin) {
+  const Parsed<PluginPolicy> policy = PluginPolicy::read(root);
+  if (!policy) return fail("{}: {}", to_string(source.locate(policy.error().offset)), policy.error().message);
+  if (policy->allows(plugin)) return {};
+  return fail("the credential plugin {} may not run under the credentialPluginPolicy of {}; {}", plugin,
+              source.file(),
+              policy->rule == PluginPolicy::Rule::deny_all
+                  ? "it is DenyAll, so log in another way"
+                  : "if you trust it, add it to credentialPluginAllowlist");
+}
+
+}  // namespace
+
+Result<FlagDefaults> load_flag_defaults(const std::string& path, std::string_view command) {
+  const Result<std::string> file = find_kuberc(path);
+  if (!file) return pass_on(file);
+  return with_preference<FlagDefaults>(
+      *file, [&](const Source& source, Value root) { return flag_defaults_in(source, root, command); });
+}
+
 Result<> check_plugin_policy(const std::string& path, const std::string& plugin) {
   const Result<std::string> file = find_kuberc(path);
   if (!file) return pass_on(file);
   // The defaults for flags have drained it, and an empty kuberc would allow every plugin.
   if (std::error_code ignored; std::filesystem::is_fifo(*file, ignored))
     return fail("kuberc: cannot read credentialPluginPolicy from the pipe {}; save it as a file", *file);
-  Result<std::string> text = read_kuberc(*file);
-  if (!text) return pass_on(text);
-  const Source source({*file, 1, 1}, std::move(*text));
-  Arena arena;
-  const Result<Value> root = read_preference(source, arena);
-  if (!root) return pass_on(root);
-
-  const Parsed<PluginPolicy> policy = PluginPolicy::read(*root);
-  if (!policy) return fail("{}: {}", to_string(source.locate(policy.error().offset)), policy.error().message);
-  if (policy->allows(plugin)) return {};
-  return fail(
-      "the credential plugin {} may not run under the credentialPluginPolicy of {}; {}", plugin, *file,
-      policy->rule == PluginPolicy::Rule::deny_all ? "it is DenyAll, so log in another way"
-                                                   : "if you trust it, add it to credentialPluginAllowlist");
+  return with_preference<void>(
+      *file, [&](const Source& source, Value root) { return check_plugin(source, root, plugin); });
 }
 
 }  // namespace kfast

@@ -13,7 +13,8 @@ namespace {
 
 // A new webhook whose backend never came up would refuse all else, and an autoscaler would set the count
 // again.
-bool stands_in_the_way(const Target* created) {
+bool stands_in_the_way(const Journal::Entry* entry) {
+  const Target* created = entry->target;
   return rank_of(created->resource->group, created->resource->kind) == Rank::gatekeeper ||
          is_autoscaler(created->manifest);
 }
@@ -38,9 +39,9 @@ class Rollback {
 
     context_.on_phase(std::string(review::kRollbackPhase));
     const std::size_t errors = session_.outcomes.error_count();
-    const auto others = std::ranges::stable_partition(created, stands_in_the_way, &Journal::Entry::target);
-    const Entries first(created.begin(), others.begin());
-    const Entries rest(others.begin(), others.end());
+    const auto others = std::stable_partition(created.begin(), created.end(), stands_in_the_way);
+    const Entries first(created.begin(), others);
+    const Entries rest(others, created.end());
     co_await remove(first, false);
     const Targets restored = co_await restore(changed);
     co_await remove(rest, lock_.has_created_parent() && session_.outcomes.error_count() == errors);

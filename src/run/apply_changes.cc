@@ -35,7 +35,7 @@ Task<> ApplyChanges::read_ahead(Targets targets) {  // NOLINT(performance-unnece
   }
   // The largest answers first, so that planning them overlaps with the server's work on the rest.
   std::vector<std::vector<const Targets*>> resources = group_by_resource(groups_);
-  std::ranges::stable_partition(resources, [](const std::vector<const Targets*>& groups) {
+  std::stable_partition(resources.begin(), resources.end(), [](const std::vector<const Targets*>& groups) {
     return is_large(*groups[0]) && groups[0]->front()->makes_pods();
   });
   std::vector<Task<>> reads;

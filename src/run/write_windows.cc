@@ -12,9 +12,11 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t kFewAtOnce = 8;
 
-// A quick failure says nothing about the time that a webhook needs.
-bool may_widen_after(const Response& response) {
-  return response.fault == Fault::none && response.status < 500 && response.status != 429;
+// A quick failure says nothing about the time that a webhook needs, and a refusal may have come before it.
+std::size_t widest_after(const Response& response, std::size_t width) {
+  if (response.ok()) return SIZE_MAX;
+  const bool is_refusal = response.fault == Fault::none && response.status < 500 && response.status != 429;
+  return is_refusal ? std::max(width, std::min(width + 1, kFewAtOnce)) : width;
 }
 
 }  // namespace
@@ -52,8 +54,8 @@ void WriteWindows::Entry::learn(const Response& response, Clock::duration latenc
   const bool hangs =
       !response.ok() && latency >= 1s && Refusal::of(response).kind == Refusal::Kind::webhook_down;
   if (std::exchange(meets_hanging_webhook, hangs) || hangs) return window.resize(hangs ? window.widest() : 1);
-  const std::size_t width = width_after_write(window.width(), company, latency);
-  if (may_widen_after(response) || width < window.width()) window.resize(width);
+  window.resize(
+      std::min(width_after_write(window.width(), company, latency), widest_after(response, window.width())));
 }
 
 Task<Response> WriteWindows::send(const Target& target, Request request, Tries& tries, bool has_new_crd) {
@@ -90,7 +92,7 @@ Task<Response> WriteWindows::send(const Target& target, Request request, Tries& 
   }
   // One namespace or resource tells little of the next, so these widen only step by step.
   for (const auto& [window, company] : shared) {
-    const std::size_t most = window->width() + (may_widen_after(response) ? 1 : 0);
+    const std::size_t most = std::min(window->width() + 1, widest_after(response, window->width()));
     window->resize(wide.meets_hanging_webhook
                        ? window->width() + 1
                        : std::min(most, width_after_write(window->width(), company, latency)));

@@ -69,7 +69,7 @@ def test_loads_everything_once_and_sends_nothing_for_unchanged_objects(work):
 
 
 def test_reads_by_name_in_a_collection_far_larger_than_the_need(work):
-    maps = samples.config_maps(120)
+    maps = samples.config_maps(400)
     work.apply(*maps)
     done = work.apply(*maps[-4:], flags=["-v=1"])
     assert words(done) == ["unchanged"] * 4
