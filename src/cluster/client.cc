@@ -15,6 +15,8 @@ constexpr int kMostTries = 40;
 constexpr auto kLongestOutage = 45s;
 constexpr auto kLongestRetryAfter = 60s;
 constexpr auto kSilenceBeforeProbe = 10s;
+// libcurl 7.88 can leave the end of one of several large answers unread until more comes on the connection.
+constexpr auto kSilenceOfAStall = 200ms;
 constexpr auto kSilenceOfTheDead = 20s;
 // The server gives up on a request after a minute. Without multiplexing no probe can tell more.
 constexpr auto kSilenceOfTheDeadUnprobed = 65s;
@@ -128,7 +130,13 @@ Task<Response> Client::exchange(const Request& request, bool alone,
   }
   identity = *current;
   const Clock::time_point start = scheduler_.now();
+  // Lists and schemas, whose answers are large.
+  const std::size_t as_list =
+      request.method == "GET" && !request.consume && contains(request.path, "?") ? 1 : 0;
+  lists_in_flight_ += as_list;
   Response response = co_await transport_.exchange(request, *identity, alone);
+  lists_in_flight_ -= as_list;
+  if (as_list > 0) early_probes_ = 0;
   response.latency = std::max(scheduler_.now() - start - transport_.round_trip(), Clock::duration());
   if (request.method == "GET" && !request.drops_warnings)
     std::ranges::for_each(response.warnings, hooks_.warn);
@@ -263,8 +271,13 @@ void Client::wait_for_events() {
   watch_over_run();
   // A slow answer and a dead connection look the same until something quick is asked beside it.
   const Clock::duration silence = transport_.silence();
-  if (silence > kSilenceBeforeProbe && transport_.multiplexes() && (!probe_ || probe_->await_ready()))
+  const Clock::duration patience = lists_in_flight_ > 0 && early_probes_ < 5
+                                       ? kSilenceOfAStall * (1 << early_probes_)
+                                       : Clock::duration(kSilenceBeforeProbe);
+  if (silence > patience && transport_.multiplexes() && (!probe_ || probe_->await_ready())) {
+    if (lists_in_flight_ > 0) ++early_probes_;
     probe_.emplace(probe());
+  }
   if (silence > (transport_.multiplexes() ? kSilenceOfTheDead : kSilenceOfTheDeadUnprobed))
     transport_.reconnect();
   transport_.poll(scheduler_.idle_time(50ms));

@@ -1,8 +1,8 @@
 #include "run/cluster_source.h"
 
 #include <algorithm>
-#include <set>
 
+#include "plan/applyset.h"
 #include "value/edit.h"
 
 namespace kfast {
@@ -122,11 +122,13 @@ Task<> ClusterSource::read_by_list(Collection collection, Unseen& unseen, const 
   Listing listing{.collection = collection,
                   .first_page = std::min<std::size_t>(kListedPerTarget * unseen.size(), 500),
                   .most_page_bytes = std::max<std::size_t>(whole_budget, 2 << 20)};
+  std::set<std::string, std::less<>> other_sets;
   listing.on_object = [&](Value live) {
     const Value metadata = live["metadata"];
     const auto [first, last] = unseen.equal_range(
         {is_across ? metadata["namespace"].text() : collection.namespace_name, metadata["name"].text()});
     for (auto entry = first; entry != last; ++entry) handler(*entry->second, live);
+    if (on_listed && first == last) other_sets.emplace(set_of(live));
     unseen.erase(first, last);
   };
   // The budget is worked out anew only when half of the targets have been seen, or it would take quadratic
@@ -144,6 +146,7 @@ Task<> ClusterSource::read_by_list(Collection collection, Unseen& unseen, const 
   const Situation situation{.deadline = deadline_};
   const Answer<std::string> version = co_await session_.list(listing, situation);
   if (!version || version->empty()) co_return;
+  if (on_listed) on_listed(collection, other_sets);
   for (const auto& entry : std::exchange(unseen, {})) handler(*entry.second, Value());
 }
 

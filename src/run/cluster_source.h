@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "plan/live_source.h"
 #include "run/session.h"
 
@@ -20,6 +22,10 @@ class ClusterSource final : public LiveSource {
 
   /// For targets of any collections.
   Task<> read_all(const Targets& targets, const Handler& handler);
+
+  /// May be empty. Gets each collection that was listed to its end, with the ApplySets that its other objects
+  /// are in.
+  std::function<void(const Collection&, const std::set<std::string, std::less<>>& set_ids)> on_listed;
 
  private:
   // By namespace and name.

@@ -153,8 +153,11 @@ Task<Answer<bool>> list_scope(Session& session, const PruneScope& scope, bool is
   const Situation situation = session.log.situation_of(nullptr);
   Answer<bool> result = true;
   std::map<Collection, std::size_t> unlisted;  // With their numbers.
-  for (std::size_t number = 0; number < collections.size(); ++number)
-    unlisted.emplace(collections[number], number);
+  for (std::size_t number = 0; number < collections.size(); ++number) {
+    if (!scope.clean.contains(collections[number]) &&
+        !scope.clean.contains({collections[number].resource, ""}))
+      unlisted.emplace(collections[number], number);
+  }
   const auto listing_of = [&](const Collection& collection) {
     return Listing{
         .collection = collection, .label_selector = scope.selector, .is_metadata_only = is_metadata_only};
@@ -162,10 +165,10 @@ Task<Answer<bool>> list_scope(Session& session, const PruneScope& scope, bool is
 
   // A selector keeps the answer small, so with many namespaces one list of them all is tried first.
   constexpr std::size_t kFewestToListAcross = 8;
+  std::map<const Resource*, std::size_t> counts;
   std::vector<const Resource*> across;
-  for (const Collection& collection : collections) {
-    if (scope.namespaces.size() >= kFewestToListAcross && !scope.selector.empty() &&
-        collection.namespace_name == *scope.namespaces.begin())
+  for (const auto& [collection, number] : unlisted) {
+    if (++counts[collection.resource] == kFewestToListAcross && !scope.selector.empty())
       across.push_back(collection.resource);
   }
   const auto list_across = [&](std::size_t i) -> Task<> {

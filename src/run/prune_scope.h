@@ -12,6 +12,8 @@ struct PruneScope {
   std::vector<const Resource*> resources;
   std::set<std::string> namespaces;
   std::string selector;
+  /// Known to hold nothing to prune, and so not listed. One with no namespace stands for all.
+  std::set<Collection> clean;
 };
 
 /// If the input has subfolders with manifests that were not read.

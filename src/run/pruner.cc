@@ -109,6 +109,7 @@ Task<Result<std::vector<PruneCandidate>>> Pruner::find_candidates(const PlanSett
     Result<PruneScope> scope = set_prune_scope(session_, parent_->set(), contents, unserved_);
     if (!scope) co_return pass_on(scope);
     scope_ = std::move(*scope);
+    scope_.clean = std::exchange(clean_, {});
     std::erase_if(unserved_, [&](const std::string& kind) { return in_input_.kinds.contains(kind); });
   }
   const bool keeps_objects = settings.keeps_after || settings.is_diff;

@@ -37,6 +37,9 @@ class Pruner {
 
   /// What has left the input, with the guard's rulings. It deletes nothing.
   Task<Result<std::vector<PruneCandidate>>> preview(const PlanSettings& settings);
+  /// The caller has just listed this collection, and found nothing to prune. It holds for the next search
+  /// only.
+  void note_clean(const Collection& collection) { clean_.insert(collection); }
   /// What the last preview had to list.
   [[nodiscard]] std::vector<Collection> searched() const {
     return collections_in(scope_, session_.known.resources);
@@ -66,6 +69,7 @@ class Pruner {
   std::optional<SetParent> parent_;
   SetContents in_input_;
   PruneScope scope_;
+  std::set<Collection> clean_;
   std::set<std::string> unserved_;  // Kinds of the set.
   std::set<std::string> listed_uids_;
   std::set<std::string> listed_members_;  // The identities of those that are in the input.

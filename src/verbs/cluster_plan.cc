@@ -137,6 +137,11 @@ Task<> ClusterPlan::read(const Targets& targets) {
     for (const Target* target : group) is_served ? possible.push_back(target) : keep(*target, Value());
   }
   ClusterSource source(session_);
+  if (has_set()) {
+    source.on_listed = [this](const Collection& collection, const auto& set_ids) {
+      if (!set_ids.contains(options_.settings.set_id)) pruner_.note_clean(collection);
+    };
+  }
   co_await source.read_all(possible, keep);
 }
 
