@@ -130,13 +130,12 @@ Task<Response> Client::exchange(const Request& request, bool alone,
   }
   identity = *current;
   const Clock::time_point start = scheduler_.now();
-  // Lists and schemas, whose answers are large.
-  const std::size_t as_list =
-      request.method == "GET" && !request.consume && contains(request.path, "?") ? 1 : 0;
-  lists_in_flight_ += as_list;
+  if (request.has_large_answer) ++large_answers_due_;
   Response response = co_await transport_.exchange(request, *identity, alone);
-  lists_in_flight_ -= as_list;
-  if (as_list > 0) early_probes_ = 0;
+  if (request.has_large_answer) {
+    --large_answers_due_;
+    early_probes_ = 0;
+  }
   response.latency = std::max(scheduler_.now() - start - transport_.round_trip(), Clock::duration());
   if (request.method == "GET" && !request.drops_warnings)
     std::ranges::for_each(response.warnings, hooks_.warn);
@@ -271,11 +270,11 @@ void Client::wait_for_events() {
   watch_over_run();
   // A slow answer and a dead connection look the same until something quick is asked beside it.
   const Clock::duration silence = transport_.silence();
-  const Clock::duration patience = lists_in_flight_ > 0 && early_probes_ < 5
+  const Clock::duration patience = large_answers_due_ > 0 && early_probes_ < 5
                                        ? kSilenceOfAStall * (1 << early_probes_)
                                        : Clock::duration(kSilenceBeforeProbe);
   if (silence > patience && transport_.multiplexes() && (!probe_ || probe_->await_ready())) {
-    if (lists_in_flight_ > 0) ++early_probes_;
+    if (large_answers_due_ > 0) ++early_probes_;
     probe_.emplace(probe());
   }
   if (silence > (transport_.multiplexes() ? kSilenceOfTheDead : kSilenceOfTheDeadUnprobed))

@@ -97,8 +97,8 @@ class Client {
   bool has_answered_ = false;
   std::optional<Clock::time_point> troubled_since_;
   int readiness_checks_left_ = 0;
-  std::size_t lists_in_flight_ = 0;
-  int early_probes_ = 0;  // Since a list was last answered.
+  std::size_t large_answers_due_ = 0;
+  int early_probes_ = 0;  // Since the last large answer came.
   std::size_t reads_done_ = 0;
   std::size_t writes_done_ = 0;
 };

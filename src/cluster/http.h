@@ -25,6 +25,8 @@ struct Request {
   bool is_for_lock = false;
   /// It is about objects that the user did not name, so warnings about their kind are of no use.
   bool drops_warnings = false;
+  /// As that of a list or a schema may be.
+  bool has_large_answer = false;
   /// If not zero, the run can do without the answer: it is sent once, and given up after this long.
   std::chrono::milliseconds single_try_limit{0};
   /// Once more of the answer has come, it is hung up on, and has `is_cut_short`.

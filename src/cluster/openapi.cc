@@ -14,7 +14,7 @@ Task<Result<JsonDocument>> OpenApi::fetch(std::string api_version) {
       (*index_)["paths"][std::string_view(api).substr(1)]["serverRelativeURL"].text();
   if (url.empty()) co_return JsonDocument();
   const std::string_view hash = cut(cut(url, '?').second, '=').second;
-  Request request{.path = "/openapi/v3" + api};
+  Request request{.path = "/openapi/v3" + api, .has_large_answer = true};
   add_query(request.path, "hash", hash);
   const std::string key = client_.settings().server.origin() + client_.settings().server.path + request.path;
   if (std::optional<std::string> cached = hash.empty() ? std::nullopt : cache_.find(key)) {

@@ -94,6 +94,7 @@ Task<Answer<std::string>> list_objects(Client& client, const Listing& listing) {
     Request request{.path = std::move(path),
                     .accept = listing.is_metadata_only ? kMetadataList : kJson,
                     .drops_warnings = listing.drops_warnings,
+                    .has_large_answer = true,
                     .most_bytes = listing.most_page_bytes};
     Response response = co_await client.send(std::move(request));
     if (response.is_cut_short) co_return std::string();
