@@ -55,14 +55,10 @@ ValidateSummary validate(const ValidateOptions& options,
   KnownKinds known;
   const Result<Release> release = load_release(options, known);
   if (!release) return {.error = release.error().message};
-  const Result<CrdFiles> crds = CrdFiles::open(options.crds);
+  Result<CrdFiles> crds = CrdFiles::open(options.crds);
   if (!crds) return {.error = crds.error().message};
-  const bool loads_crds_later = crds->is_large() && options.repository.empty();
-  if (const Result<> loaded = loads_crds_later ? Result<>() : crds->load_all(known); !loaded)
-    return {.error = loaded.error().message};
   const Result<Manifests> given = load_given(options);
   if (!given) return {.error = given.error().message};
-  known.add_crds(given->objects);
   const Finding note{.severity = Severity::note,
                      .location = {options.schemas},
                      .message = describe_rules_in_use(release->minor),
@@ -74,10 +70,12 @@ ValidateSummary validate(const ValidateOptions& options,
     const Result<repo::Repository> repository =
         repo::read_repository(options.repository, options.input, *is_left_out);
     if (!repository) return {.error = repository.error().message};
-    return repo::validate_repository(*repository, *selector, criteria, on_verdict);
+    return repo::validate_repository(*repository, *selector, criteria, *crds, on_verdict);
   }
+  if (const Result<> loaded = crds->load({}, given->objects, known); !loaded)
+    return {.error = loaded.error().message};
   ChunkReader chunks(std::move(*files), download);
-  return validate_stream(chunks, *selector, criteria, loads_crds_later ? &*crds : nullptr, on_verdict);
+  return validate_stream(chunks, *selector, criteria, crds->is_large() ? &*crds : nullptr, on_verdict);
 }
 
 }  // namespace kfast

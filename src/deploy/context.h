@@ -3,6 +3,7 @@
 #include "plan/guard.h"
 #include "plan/planner.h"
 #include "run/remover.h"
+#include "run/replacer.h"
 #include "run/requests.h"
 #include "run/surveyor.h"
 
@@ -13,6 +14,11 @@ struct DeployOptions : ApplyOptions {
   bool adopt = false;
   bool no_rollback = false;
   std::vector<std::string> fail_on;
+
+  [[nodiscard]] GuardRules guard_rules(GuardRules::Purpose purpose = GuardRules::Purpose::prune,
+                                       std::string_view set_id = {}) const {
+    return {purpose, allow_data_loss, deletion.cascade == Deletion::Cascade::orphan, true, set_id};
+  }
 };
 
 /// What the parts of a deploy, or of the delete of a set, work with.
@@ -28,8 +34,17 @@ struct DeployContext {
 
   [[nodiscard]] Remover::Options removal() const { return {options.deletion, options.timeout}; }
   [[nodiscard]] GuardRules guard_rules(GuardRules::Purpose purpose) const {
-    return {purpose, options.allow_data_loss, options.deletion.cascade == Deletion::Cascade::orphan, true,
-            settings.set_id};
+    return options.guard_rules(purpose, settings.set_id);
+  }
+  [[nodiscard]] Replacer replacer(Replacer::Hooks hooks) const {
+    return {session,
+            surveyor,
+            settings,
+            {.write = write,
+             .timeout = timeout_or_usual(options.timeout),
+             .allows_data_loss = options.allow_data_loss,
+             .spares_data = true},
+            std::move(hooks)};
   }
 };
 

@@ -56,13 +56,9 @@ PruneCandidate HookObjects::candidate_for(const Target& hook, Value live) const 
 Task<> HookObjects::find_old_objects(const Target& hook, std::vector<PruneCandidate>& old, HookStart& start) {
   Session& session = context_.session;
   if (has_generated_name(hook)) co_return co_await find_earlier_runs(hook, old);
-  const auto read = [&](const History& /*history*/) {
-    return get_object(*session.client, hook.collection(), hook.name);
-  };
   // An earlier hook may just have given the user this right.
   const Situation situation = session.log.situation_of(&hook);
-  const Answer<JsonDocument> live =
-      co_await session.retrier->persist<JsonDocument>(Operation::read, read, situation);
+  const Answer<JsonDocument> live = co_await session.get(hook.collection(), hook.name, situation);
   if (!live) {
     if (!session.is_over()) session.outcomes.report(finding_for(hook, live.error()));
     co_return;

@@ -8,14 +8,12 @@ namespace kfast {
 void Journal::note_planned(const Target& target, Value live, bool was_autoscaled) {
   // A Job that is put back would run again.
   if (target.is_hook && (!live.exists() || target.runs_to_an_end() || target.is_also_member)) return;
-  const Resource& resource = *target.resource;
-  entries_[target.index] = {
-      .target = &target,
-      .before = live,
-      .is_from_plan = live.exists(),
-      .read_as =
-          resource.is_served ? nullptr : session_.known.resources.find_served(resource.group, resource.kind),
-      .was_autoscaled = was_autoscaled};
+  const Resource* served = session_.known.resources.served_version_of(*target.resource);
+  entries_[target.index] = {.target = &target,
+                            .before = live,
+                            .is_from_plan = live.exists(),
+                            .read_as = served == target.resource ? nullptr : served,
+                            .was_autoscaled = was_autoscaled};
 }
 
 void Journal::note_hook_run(const Target& hook) {

@@ -92,13 +92,9 @@ class Rollback {
     UndoChanges changes(context_, runner_.wait());
     Targets targets;
     for (const Journal::Entry* entry : changed) targets.push_back(&changes.add(*entry));
-    Replacer replacer(session_, context_.surveyor, context_.settings,
-                      {.write = context_.write,
-                       .timeout = timeout_or_usual(context_.options.timeout),
-                       .allows_data_loss = context_.options.allow_data_loss,
-                       .on_created = [](const Target&, Value, Outcome::Action) {},
-                       .spares_data = true,
-                       .creation_of = std::bind_front(&UndoChanges::recreation_of, &changes)});
+    Replacer replacer =
+        context_.replacer({.on_created = [](const Target&, Value, Outcome::Action) {},
+                           .creation_of = std::bind_front(&UndoChanges::recreation_of, &changes)});
     const Graph graph = graph_for_apply(targets);
     co_await execute(session_, graph, changes, context_.sink, &replacer);
     const auto restore_owners = [&](std::size_t i) { return changes.restore_owners(*targets[i]); };
@@ -126,12 +122,6 @@ class Rollback {
     co_await removal.wait_a_while();
   }
 
-  [[nodiscard]] const Resource& served_version_of(const Resource& resource) const {
-    const Resource* other =
-        resource.is_served ? nullptr : session_.known.resources.find_served(resource.group, resource.kind);
-    return other == nullptr ? resource : *other;
-  }
-
   Task<std::vector<PruneCandidate>> read(const Entries& created) {
     std::map<const Target*, std::string_view> uids;
     Targets targets;
@@ -145,8 +135,10 @@ class Rollback {
       }
       if (!live || !live->exists()) return;
       const std::string_view uid = uids[&target];
+      const Resource* served = session_.known.resources.served_version_of(*target.resource);
       if (uid.empty() ? set_of(*live) == context_.settings.set_id : (*live)["metadata"]["uid"].text() == uid)
-        found.emplace(target.index, PruneCandidate::of(served_version_of(*target.resource), *live));
+        found.emplace(target.index,
+                      PruneCandidate::of(served == nullptr ? *target.resource : *served, *live));
     };
     ClusterSource source(session_);
     co_await source.read_all(targets, handler);

@@ -12,12 +12,7 @@ StepRunner::StepRunner(const DeployContext& context)
       wait_(session_, context.options),
       journal_(session_),
       hooks_(context, wait_),
-      replacer_(session_, context.surveyor, context.settings,
-                {.write = context.write,
-                 .timeout = timeout_or_usual(context.options.timeout),
-                 .allows_data_loss = context.options.allow_data_loss,
-                 .on_created = std::bind_front(&StepRunner::note, this),
-                 .spares_data = true}),
+      replacer_(context.replacer({.on_created = std::bind_front(&StepRunner::note, this)})),
       input_hooks_(session_.outcomes.open_targets()) {
   std::erase_if(input_hooks_, [](const Target* target) { return !target->is_hook; });
 }

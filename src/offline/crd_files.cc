@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "offline/load_kinds.h"
+#include "value/edit.h"
 
 namespace kfast {
 namespace {
@@ -34,7 +35,6 @@ bool may_have_value(const std::string& whole, const char* key, Test is_wanted) {
   return false;
 }
 
-// A group with no kinds stands for all of its kinds.
 bool may_define(const std::string& text, const WantedKinds& wanted) {
   std::set<const WantedKinds::Kinds*> groups;
   const bool is_unclear = may_have_value(text, "group", [&](std::string_view group) {
@@ -66,6 +66,20 @@ bool may_define(const InputFile& file, const WantedKinds& wanted, std::string& b
   return is_utf16 || may_define(buffer, wanted);
 }
 
+bool is_worth_a_search(const std::vector<InputFile>& files) {
+  constexpr std::size_t kMostReadWhole = 1 << 20;
+  std::size_t bytes = 0;
+  for (const InputFile& file : files) {
+    // These could not be read a second time.
+    if (file.is_pipe || file.kind == InputFile::Kind::url || file.kind == InputFile::Kind::standard_input)
+      return false;
+    std::error_code error;
+    const std::size_t size = bytes > kMostReadWhole ? 0 : std::filesystem::file_size(file.path, error);
+    if (!error) bytes += size;
+  }
+  return bytes > kMostReadWhole;
+}
+
 }  // namespace
 
 void WantedKinds::add(std::span<const Object> objects) {
@@ -83,45 +97,67 @@ void WantedKinds::add(std::span<const Object> objects) {
   }
 }
 
+bool WantedKinds::has(Value crd) const {
+  const auto kinds = by_group.find(crd["spec"]["group"].text());
+  return kinds != by_group.end() &&
+         (kinds->second.empty() || kinds->second.contains(crd["spec"]["names"]["kind"].text()));
+}
+
 Result<CrdFiles> CrdFiles::open(const std::vector<std::string>& paths) {
-  constexpr std::size_t kMostReadWhole = 1 << 20;
   Result<std::vector<InputFile>> files = expand_side_input(kCrdsFlag, paths);
   if (!files) return pass_on(files);
   CrdFiles crds;
-  crds.files_ = std::move(*files);
-  std::size_t bytes = 0;
-  for (const InputFile& file : crds.files_) {
-    // These could not be read a second time.
-    if (file.is_pipe || file.kind == InputFile::Kind::url || file.kind == InputFile::Kind::standard_input)
-      return crds;
-    std::error_code error;
-    const std::size_t size = bytes > kMostReadWhole ? 0 : std::filesystem::file_size(file.path, error);
-    if (!error) bytes += size;
+  crds.is_large_ = is_worth_a_search(*files);
+  if (crds.is_large_) {
+    crds.files_ = std::move(*files);
+    return crds;
   }
-  crds.is_large_ = bytes > kMostReadWhole;
+  const Result<Manifests> all = read_side_input(kCrdsFlag, std::move(*files));
+  if (!all) return pass_on(all);
+  for (const Object& object : all->objects) {
+    if (object.is_crd()) crds.crds_.push_back(deep_copy(crds.arena_, object.root));
+  }
   return crds;
 }
 
-Result<> CrdFiles::load_all(KnownKinds& known) const {
-  const Result<Manifests> crds = read_side_input(kCrdsFlag, files_);
-  if (!crds) return pass_on(crds);
-  known.add_crds(crds->objects);
+Result<> CrdFiles::load(WantedKinds wanted, std::span<const Object> given, KnownKinds& known) {
+  if (is_large_) {
+    wanted.add(given);
+    if (Result<> loaded = load_matching(wanted, known); !loaded) return loaded;
+    WantedKinds rest;
+    for (const auto& [group, kinds] : wanted.by_group) {
+      for (const std::string& kind : kinds) {
+        if (known.resources.find_preferred(group, kind) == nullptr) rest.by_group[group];
+      }
+    }
+    if (Result<> loaded = load_matching(rest, known); !loaded) return loaded;
+  } else {
+    for (const Value crd : crds_) known.add_crd(crd);
+  }
+  known.add_crds(given);
   return {};
 }
 
-Result<> CrdFiles::load(const WantedKinds& wanted, KnownKinds& known) const {
-  if (!is_large_) return load_all(known);
-  if (Result<> loaded = load_matching(wanted, known); !loaded) return loaded;
-  WantedKinds rest;
+Result<> CrdFiles::load_matching(const WantedKinds& wanted, KnownKinds& known) {
+  WantedKinds unsearched;
   for (const auto& [group, kinds] : wanted.by_group) {
+    if (searched_.contains({group, ""})) continue;
+    if (kinds.empty()) {
+      searched_.emplace(group, "");
+      unsearched.by_group[group];
+    }
     for (const std::string& kind : kinds) {
-      if (known.resources.find_preferred(group, kind) == nullptr) rest.by_group[group];
+      if (searched_.emplace(group, kind).second) unsearched.by_group[group].insert(kind);
     }
   }
-  return load_matching(rest, known);
+  if (Result<> searched = search(unsearched); !searched) return searched;
+  for (const Value crd : crds_) {
+    if (wanted.has(crd)) known.add_crd(crd);
+  }
+  return {};
 }
 
-Result<> CrdFiles::load_matching(const WantedKinds& wanted, KnownKinds& known) const {
+Result<> CrdFiles::search(const WantedKinds& wanted) {
   if (wanted.by_group.empty()) return {};
   std::vector<InputFile> candidates;
   std::string buffer;
@@ -130,12 +166,11 @@ Result<> CrdFiles::load_matching(const WantedKinds& wanted, KnownKinds& known) c
   ChunkReader chunks(std::move(candidates), nullptr);
   while (std::optional<Chunk> chunk = chunks.next()) {
     if (chunk->failure.empty() && !may_define(chunk->text, wanted)) continue;
-    Batch batch = parse_chunk(std::move(*chunk), {});
+    const Batch batch = parse_chunk(std::move(*chunk), {});
     if (Result<> checked = check_side_input(kCrdsFlag, batch.remarks); !checked) return checked;
-    std::erase_if(batch.objects, [&](const Object& one) {
-      return !wanted.by_group.contains(one.root["spec"]["group"].text());
-    });
-    known.add_crds(batch.objects);
+    for (const Object& object : batch.objects) {
+      if (object.is_crd() && wanted.has(object.root)) crds_.push_back(deep_copy(arena_, object.root));
+    }
   }
   return {};
 }

@@ -4,7 +4,6 @@
 
 #include "admission/setting_kinds.h"
 #include "cluster/download.h"
-#include "offline/crd_files.h"
 #include "schema/beta_kinds.h"
 #include "schema/openapi_folder.h"
 #include "validate/gates.h"
@@ -56,14 +55,6 @@ Result<> load_builtin(int minor, const StatedGates& gates, KnownKinds& known) {
 }
 
 }  // namespace
-
-Result<Release> load_kinds(const ValidateOptions& options, KnownKinds& known) {
-  const Result<CrdFiles> crds = CrdFiles::open(options.crds);
-  if (!crds) return pass_on(crds);
-  Result<Release> release = load_release(options, known);
-  const Result<> loaded = release ? crds->load_all(known) : Result<>();
-  return loaded ? release : pass_on(loaded);
-}
 
 Result<Release> load_release(const ValidateOptions& options, KnownKinds& known) {
   const Result<StatedGates> gates = StatedGates::parse(options.feature_gates);

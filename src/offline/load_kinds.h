@@ -9,8 +9,6 @@ namespace kfast {
 
 /// Fills `known` from the version and `--schemas`, and gives the release whose rules apply.
 Result<Release> load_release(const ValidateOptions& options, KnownKinds& known);
-/// The same with all of `--crds`.
-Result<Release> load_kinds(const ValidateOptions& options, KnownKinds& known);
 
 /// The objects of `--given`, and those that `schemas export --admission` left in the folder of `--schemas`.
 /// The CRDs among them outrank those of `--crds`.

@@ -18,7 +18,7 @@ constexpr std::size_t kMostHeldBack = 20'000;
 class StreamValidation {
  public:
   StreamValidation(ChunkReader& chunks, const Selector& selector, const Criteria& criteria,
-                   const CrdFiles* crd_files, const std::function<void(const Verdict&)>& on_verdict)
+                   CrdFiles* crd_files, const std::function<void(const Verdict&)>& on_verdict)
       : input_(chunks),
         selector_(selector),
         criteria_(criteria),
@@ -34,10 +34,8 @@ class StreamValidation {
     pass<FirstLook>([this](std::size_t, Chunk chunk) { return look_at(std::move(chunk)); },
                     [this](FirstLook look) { take(std::move(look)); });
     if (crd_files_ != nullptr) {
-      wanted_.add(criteria_.given);
-      if (const Result<> loaded = crd_files_->load(wanted_, criteria_.known); !loaded)
+      if (const Result<> loaded = crd_files_->load(wanted_, criteria_.given, criteria_.known); !loaded)
         return {.error = loaded.error().message};
-      criteria_.known.add_crds(criteria_.given);
     }
     for (const Value crd : crds_) criteria_.known.add_crd(crd);
     for (Part& part : parts_) {
@@ -173,7 +171,7 @@ class StreamValidation {
   Rereader input_;
   const Selector& selector_;
   const Criteria& criteria_;
-  const CrdFiles* crd_files_;
+  CrdFiles* crd_files_;
   WantedKinds wanted_;
   const std::function<void(const Verdict&)>& on_verdict_;
   std::atomic<bool> judges_at_once_ = true;
@@ -189,8 +187,7 @@ class StreamValidation {
 }  // namespace
 
 ValidateSummary validate_stream(ChunkReader& chunks, const Selector& selector, const Criteria& criteria,
-                                const CrdFiles* crd_files,
-                                const std::function<void(const Verdict&)>& on_verdict) {
+                                CrdFiles* crd_files, const std::function<void(const Verdict&)>& on_verdict) {
   return StreamValidation(chunks, selector, criteria, crd_files, on_verdict).run();
 }
 

@@ -13,7 +13,6 @@ namespace kfast {
 /// holds the verdicts back, and looks out for those. Most inputs need no more. Otherwise the input is read
 /// again, for the verdicts that they could change. `crd_files` is null, or searched after the first pass.
 ValidateSummary validate_stream(ChunkReader& chunks, const Selector& selector, const Criteria& criteria,
-                                const CrdFiles* crd_files,
-                                const std::function<void(const Verdict&)>& on_verdict);
+                                CrdFiles* crd_files, const std::function<void(const Verdict&)>& on_verdict);
 
 }  // namespace kfast

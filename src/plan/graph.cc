@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "plan/order.h"
+#include "plan/rbac.h"
 
 namespace kfast {
 namespace {
@@ -76,8 +77,7 @@ Graph graph_for_apply(const Targets& targets, Graph earlier) {
 bool may_shape_others(const Target& target) {
   if (target.is_custom()) return true;
   const Rank rank = rank_of_target(target);
-  return rank != Rank::configuration && rank != Rank::other &&
-         target.resource->group != "rbac.authorization.k8s.io";
+  return rank != Rank::configuration && rank != Rank::other && target.resource->group != kRbacGroup;
 }
 
 Graph graph_in_order(const Targets& targets) {
@@ -97,7 +97,7 @@ Graph graph_for_delete(const Targets& targets) {
   std::vector<Place> places;
   for (const Target* target : targets) {
     const Resource& resource = *target->resource;
-    if (resource.group == "rbac.authorization.k8s.io" || target->is("", "ServiceAccount")) {
+    if (resource.group == kRbacGroup || target->is("", "ServiceAccount")) {
       // Rights over a namespace's roles often come from a cluster role, and the user may be one of the
       // accounts.
       places.emplace_back(1, resource.is_namespaced && !resource.group.empty() ? 0 : 1);

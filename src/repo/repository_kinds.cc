@@ -35,15 +35,20 @@ std::size_t folders_in_common(const std::string& a, const std::string& b) {
 
 }  // namespace
 
-RepositoryKinds::RepositoryKinds(const Repository& repository, const ValidateOptions& options,
-                                 KnownKinds& usual)
-    : options_(options), usual_(usual) {
+WantedKinds kinds_in(const Repository& repository) {
+  WantedKinds wanted;
+  for (const ManifestSet& set : repository.sets) wanted.add(set.batch.objects);
+  return wanted;
+}
+
+RepositoryKinds::RepositoryKinds(const Repository& repository, const Criteria& criteria, CrdFiles& crd_files)
+    : criteria_(criteria), crd_files_(crd_files), wanted_(kinds_in(repository)) {
   for (const ManifestSet& set : repository.sets) {
     for (const Object& object : set.batch.objects) {
       if (!defines_a_kind(object)) continue;
       const Value spec = object.root["spec"];
       Definitions& all = by_group_and_kind_[{spec["group"].text(), spec["names"]["kind"].text()}];
-      if (all.empty()) usual_.add_crd(object.root);
+      if (all.empty()) criteria.known.add_crd(object.root);
       const auto same = std::ranges::find_if(
           all, [&](const Definition& one) { return is_same_definition(*one.crd, object); });
       const Object* first = same == all.end() ? &object : same->crd;
@@ -72,11 +77,13 @@ Result<KnownKinds*> RepositoryKinds::kinds_for(const ManifestSet& set) {
     chosen.push_back(choose(all->second, set, cut(object.api_version, '/').second));
     is_usual = is_usual && chosen.back() == all->second[0].crd;
   }
-  if (is_usual) return &usual_;
+  if (is_usual) return &criteria_.known;
   std::unique_ptr<KnownKinds>& known = others_[chosen];
   if (known) return known.get();
   known = std::make_unique<KnownKinds>();
-  if (const Result<Release> loaded = load_kinds(options_, *known); !loaded) return pass_on(loaded);
+  if (const Result<Release> loaded = load_release(criteria_.options, *known); !loaded) return pass_on(loaded);
+  if (const Result<> loaded = crd_files_.load(wanted_, criteria_.given, *known); !loaded)
+    return pass_on(loaded);
   for (const Object* crd : chosen) known->add_crd(crd->root);
   return known.get();
 }

@@ -36,12 +36,14 @@ class RepositoryValidation {
         merged_(criteria.options),
         other_files_(repository.other_files) {}
 
-  Result<> judge(const Selector& selector) {
+  Result<> judge(const Selector& selector, CrdFiles& crd_files) {
     using Job = std::pair<const ManifestSet*, KnownKinds*>;
     ValidateOptions options = criteria_.options;
     options.every_verdict = true;
     options.warnings_as_errors = false;
-    RepositoryKinds kinds(repository_, options, criteria_.known);
+    if (Result<> loaded = crd_files.load(kinds_in(repository_), criteria_.given, criteria_.known); !loaded)
+      return loaded;
+    RepositoryKinds kinds(repository_, criteria_, crd_files);
     std::vector<Job> jobs;
     for (const ManifestSet& set : repository_.sets) {
       const Result<KnownKinds*> known =
@@ -110,10 +112,11 @@ class RepositoryValidation {
 }  // namespace
 
 ValidateSummary validate_repository(const Repository& repository, const Selector& selector,
-                                    const Criteria& criteria,
+                                    const Criteria& criteria, CrdFiles& crd_files,
                                     const std::function<void(const Verdict&)>& on_verdict) {
   RepositoryValidation validation(repository, criteria);
-  if (const Result<> judged = validation.judge(selector); !judged) return {.error = judged.error().message};
+  if (const Result<> judged = validation.judge(selector, crd_files); !judged)
+    return {.error = judged.error().message};
   return validation.tell(on_verdict);
 }
 

@@ -37,16 +37,14 @@ std::size_t requests_for(std::size_t targets_in_namespace) {
 Task<> ClusterSource::read(const Targets& targets, const Handler& handler) {
   // The version that a CRD of the input gains is not there yet, but the objects exist under the others.
   Collection collection = targets[0]->collection();
-  const Resource& wanted = *collection.resource;
-  const Resource* served =
-      wanted.is_served ? nullptr : session_.known.resources.find_served(wanted.group, wanted.kind);
-  if (served != nullptr) collection.resource = served;
+  if (const Resource* served = session_.known.resources.served_version_of(*collection.resource))
+    collection.resource = served;
   const Handler converting = [&](const Target& target, const Answer<Value>& live) {
     if (!live || !live->exists()) return handler(target, live);
     Arena arena;
     handler(target, with(arena, *live, "apiVersion", target.manifest["apiVersion"]));
   };
-  const Handler& on_read = served == nullptr ? handler : converting;
+  const Handler& on_read = collection.resource == targets[0]->resource ? handler : converting;
 
   Unseen unseen;
   for (const Target* target : targets) unseen.insert({{target->namespace_name, target->name}, target});
@@ -151,7 +149,8 @@ Task<> ClusterSource::read_by_list(Collection collection, Unseen& unseen, const 
 }
 
 Task<> ClusterSource::read_by_name(Collection collection, const Target& target, const Handler& handler) {
-  const Answer<JsonDocument> live = co_await session_.get(collection, target.name, deadline_);
+  const Situation situation{.deadline = deadline_};
+  const Answer<JsonDocument> live = co_await session_.get(collection, target.name, situation);
   handler(target, live ? Answer<Value>(live->root()) : pass_on(live));
 }
 

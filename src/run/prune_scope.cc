@@ -42,8 +42,7 @@ std::vector<Collection> collections_in(const PruneScope& scope, const Resources&
   std::vector<const Resource*> served;
   for (const Resource* resource : scope.resources) {
     // This run may have retired the version. A kind whose CRD is yet to be created has no objects.
-    if (!resource->is_served) resource = resources.find_served(resource->group, resource->kind);
-    if (resource != nullptr) served.push_back(resource);
+    if (const Resource* version = resources.served_version_of(*resource)) served.push_back(version);
   }
   std::vector<Collection> collections;
   for (const std::string& namespace_name : scope.namespaces) {

@@ -40,8 +40,7 @@ Task<Result<>> Pruner::open() {
     const Result<Value> member = parent.set().labelled(session_.arena, *target);
     if (!member) co_return pass_on(member);
     // Charts often leave this empty, and a server-side apply of that would write each time.
-    const bool drops_annotations =
-        rules_.guard.spares_data && (*member)["metadata"]["annotations"].size() == 0;
+    const bool drops_annotations = rules_.is_release && (*member)["metadata"]["annotations"].size() == 0;
     session_.targets[target->index].manifest =
         drops_annotations ? with(session_.arena, *member, {"metadata", "annotations"}, {}) : *member;
     if (!target->is_hook) parent.set().include(in_input_, target->collection());
@@ -87,7 +86,7 @@ Task<Result<>> Pruner::prune(const PlanSettings& settings) {
       parent_->set().include(kept, candidate.object.collection());
   }
   Remover remover(session_, sink_,
-                  {options_.deletion, options_.timeout, Outcome::Action::pruned, rules_.guard.spares_data});
+                  {options_.deletion, options_.timeout, Outcome::Action::pruned, rules_.is_release});
   if (Result<> removed = co_await remover.remove(std::move(allowed)); !removed) co_return removed;
 
   const bool is_whole = co_await has_no_hidden_members();
@@ -151,7 +150,7 @@ Result<> Pruner::check_input_is_whole() const {
         "failed",
         session_.manifests.empty_pipes[0]);
   }
-  if (rules_.guard.spares_data && !session_.manifests.unread_folders.empty()) {
+  if (rules_.is_release && !session_.manifests.unread_folders.empty()) {
     return fail(
         "the set has members that the input lacks, and the manifests in {} are not read; give -R, or name "
         "the files with a glob",
@@ -164,7 +163,7 @@ Result<> Pruner::check_input_is_whole() const {
 void Pruner::look_at_unselected(PruneCandidate& candidate) {
   const Target* in_file = surveyor_.unselected(candidate.object.collection(), candidate.object.name);
   if (in_file == nullptr) return;
-  if (rules_.guard.spares_data) candidate.object.origin = Origin::unselected;
+  if (rules_.is_release) candidate.object.origin = Origin::unselected;
   candidate.findings.push_back(in_file->finding(
       Severity::warning, Rule::prune,
       "it still stands here, and is pruned only because -l no longer matches it", "check its labels"));

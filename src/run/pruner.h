@@ -13,8 +13,9 @@ class Pruner {
  public:
   struct Rules {
     std::string_view parent_namespace;
-    /// With `spares_data`, as in a deploy, it also spares what only `-l` leaves out, and follows waves.
     GuardRules guard;
+    /// As in a deploy: it follows waves, and spares what only `-l` or an unread folder leaves out.
+    bool is_release = false;
     /// Go on without what the user may not read, since the caller names all missing rights at once.
     bool may_lack_rights = false;
   };

@@ -39,7 +39,7 @@ Finding Replacer::refusal_of_guard(const Target& target, const Ruling& ruling,
 }
 
 bool Replacer::may_replace(const Target& target) const {
-  return options_.creation_of ? options_.creation_of(target).is_sent() : settings_.replaces(target);
+  return hooks_.creation_of ? hooks_.creation_of(target).is_sent() : settings_.replaces(target);
 }
 
 Task<Finding> Replacer::review(const Target& target) {
@@ -113,7 +113,7 @@ Task<Ruling> Replacer::ask_guard(const Target& target, Value old) {
 }
 
 Change Replacer::creation_of(const Target& target) const {
-  Change creation = options_.creation_of ? options_.creation_of(target) : Change();
+  Change creation = hooks_.creation_of ? hooks_.creation_of(target) : Change();
   return creation.is_sent() ? creation : plan_change(target, {}, settings_);
 }
 
@@ -206,7 +206,7 @@ Task<> Replacer::create_again(const Target& replaced, const Targets& taken_along
     const Change creation = creation_of(*target);
     const Answer<JsonDocument> created = co_await create_for_sure(*target, creation);
     if (!created && created.error().kind == Refusal::Kind::already_exists) continue;
-    if (created) options_.on_created(*target, created->root(), Outcome::Action::created);
+    if (created) hooks_.on_created(*target, created->root(), Outcome::Action::created);
     session_.outcomes.report(target->finding(
         created ? Severity::note : Severity::error, Rule::replacement,
         fmt::format("it went with {}, and {}", replaced.label(),

@@ -15,16 +15,23 @@ class Replacer {
     Deletion deletion;
     std::chrono::milliseconds timeout{0};  ///< For the old object to go.
     bool allows_data_loss = false;
+    bool spares_data = false;  ///< As in `GuardRules`.
+  };
+
+  struct Hooks {
     /// Gets each other object that went along and was created again.
     std::function<void(const Target&, Value, Outcome::Action)> on_created;
-    bool spares_data = false;  ///< As in `GuardRules`.
     /// In place of the settings' choice and the manifest: gives the create, or a change with no action for a
     /// target that must not be replaced. May be empty.
     std::function<Change(const Target&)> creation_of;
   };
 
-  Replacer(Session& session, Surveyor& surveyor, const PlanSettings& settings, Options options)
-      : session_(session), surveyor_(surveyor), settings_(settings), options_(std::move(options)) {}
+  Replacer(Session& session, Surveyor& surveyor, const PlanSettings& settings, Options options, Hooks hooks)
+      : session_(session),
+        surveyor_(surveyor),
+        settings_(settings),
+        options_(options),
+        hooks_(std::move(hooks)) {}
 
   [[nodiscard]] bool may_replace(const Target& target) const;
 
@@ -53,6 +60,7 @@ class Replacer {
   Surveyor& surveyor_;
   const PlanSettings& settings_;
   Options options_;
+  Hooks hooks_;
 };
 
 }  // namespace kfast

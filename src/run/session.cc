@@ -159,10 +159,8 @@ Task<Answer<JsonDocument>> Session::write_until_final(const Target& target, Requ
   co_return co_await retrier->persist<JsonDocument>(Operation::other, attempt, situation);
 }
 
-Task<Answer<JsonDocument>> Session::get(Collection collection, std::string_view name,
-                                        Clock::time_point deadline) {
+Task<Answer<JsonDocument>> Session::get(Collection collection, std::string_view name, Situation situation) {
   const auto attempt = [&](const History& /*history*/) { return get_object(*client, collection, name); };
-  const Situation situation{.deadline = deadline};
   co_return co_await retrier->persist<JsonDocument>(Operation::read, attempt, situation);
 }
 

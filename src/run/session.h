@@ -64,8 +64,7 @@ class Session {
   /// A repeatable request outside the executor, under the retry policy.
   Task<Answer<JsonDocument>> write_until_final(const Target& target, Request request);
   /// As in cluster/rest.h, under the retry policy.
-  Task<Answer<JsonDocument>> get(Collection collection, std::string_view name,
-                                 Clock::time_point deadline = Clock::time_point::max());
+  Task<Answer<JsonDocument>> get(Collection collection, std::string_view name, Situation situation = {});
   Task<Answer<std::string>> list(const Listing& listing, Situation situation);
 
   /// Runs the event loop until the task has ended.

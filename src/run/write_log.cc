@@ -1,6 +1,7 @@
 #include "run/write_log.h"
 
 #include "base/text.h"
+#include "plan/rbac.h"
 
 namespace kfast {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 bool is_cached_by_server(const Target& target) {
   const Resource& resource = *target.resource;
   return target.is_custom() || resource.kind.ends_with("Class") ||
-         is_one_of(resource.group, {"rbac.authorization.k8s.io", "admissionregistration.k8s.io"}) ||
+         is_one_of(resource.group, {kRbacGroup, "admissionregistration.k8s.io"}) ||
          is_one_of(resource.kind, {"Namespace", "ServiceAccount", "ResourceQuota", "LimitRange"});
 }
 

@@ -66,6 +66,10 @@ class Resources {
   [[nodiscard]] const Resource* find_preferred(std::string_view group, std::string_view kind) const;
   /// The same among the versions that are served now.
   [[nodiscard]] const Resource* find_served(std::string_view group, std::string_view kind) const;
+  /// The resource itself if it is served, or else another version of it that is; null if none is.
+  [[nodiscard]] const Resource* served_version_of(const Resource& resource) const {
+    return resource.is_served ? &resource : find_served(resource.group, resource.kind);
+  }
   /// As typed on a command line: `deploy`, `Deployment`, `deployments.apps` or `deployments.v1.apps`.
   [[nodiscard]] const Resource* find_by_any_name(std::string_view name) const;
   [[nodiscard]] const std::vector<const Resource*>& all() const { return in_order_; }

@@ -131,9 +131,7 @@ Task<> ClusterPlan::read(const Targets& targets) {
   // Nothing exists of a kind that only the input's CRD brings.
   Targets possible;
   for (const Targets& group : group_by_collection(targets)) {
-    const Resource& resource = *group[0]->resource;
-    const bool is_served =
-        resource.is_served || session_.known.resources.find_served(resource.group, resource.kind) != nullptr;
+    const bool is_served = session_.known.resources.served_version_of(*group[0]->resource) != nullptr;
     for (const Target* target : group) is_served ? possible.push_back(target) : keep(*target, Value());
   }
   ClusterSource source(session_);
@@ -239,7 +237,7 @@ Task<> ClusterPlan::decide_how_hooks_start(const Targets& targets) {
 
 Task<> ClusterPlan::ask_guard_about_replacements(TargetReviews& reviews) {
   Replacer replacer(session_, surveyor_, options_.settings,
-                    {.allows_data_loss = options_.deploy.allow_data_loss, .spares_data = has_set()});
+                    {.allows_data_loss = options_.deploy.allow_data_loss, .spares_data = has_set()}, {});
   for (const review::ReviewedTarget& one : reviews.planned()) {
     if (one.review->planned.action != review::Action::replace ||
         existing_[one.target->index].start == HookStart::recreate)
@@ -298,7 +296,9 @@ Result<> plan_against_cluster(Session& session, const ReviewOptions& options, re
   LocalSink sink;
   Surveyor surveyor(session);
   Pruner pruner(session, options.deploy, surveyor, sink,
-                {session.default_namespace(), release_guard_rules(options.deploy)});
+                {.parent_namespace = session.default_namespace(),
+                 .guard = options.deploy.guard_rules(),
+                 .is_release = true});
   Result<> result = options.has_set() ? session.run(pruner.open()) : Result<>();
   settings->set_id = pruner.set_id();
   ClusterPlan plan(session, {options.deploy, *settings, options.checks.will_run}, surveyor, pruner);

@@ -37,10 +37,11 @@ class SetDeleteSteps {
                  *sink_,
                  surveyor_,
                  [](const std::string&) {}},
-        pruner_(
-            session, deploy_, surveyor_, *sink_,
-            {options.applyset_namespace.empty() ? session.default_namespace() : options.applyset_namespace,
-             context_.guard_rules(GuardRules::Purpose::delete_set)}),
+        pruner_(session, deploy_, surveyor_, *sink_,
+                {.parent_namespace = options.applyset_namespace.empty() ? session.default_namespace()
+                                                                        : options.applyset_namespace,
+                 .guard = context_.guard_rules(GuardRules::Purpose::delete_set),
+                 .is_release = true}),
         runner_(context_) {}
 
   Task<Result<>> run() {

@@ -28,7 +28,10 @@ class DeploySteps {
         surveyor_(session),
         context_{session, options, settings_, write_options(options), sink_, surveyor_, observer.on_phase},
         pruner_(session, options, surveyor_, sink_,
-                {session.default_namespace(), release_guard_rules(options), true}),
+                {.parent_namespace = session.default_namespace(),
+                 .guard = options.guard_rules(),
+                 .is_release = true,
+                 .may_lack_rights = true}),
         rights_(session),
         runner_(context_) {}
 

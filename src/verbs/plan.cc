@@ -78,7 +78,7 @@ RunSummary review_input(const Caller& caller, const ReviewOptions& options, revi
     const std::size_t first = review.objects.size();
     const RunSummary of_pair =
         review_in_session(caller, options, review, [&](Session& session, review::Review& part) {
-          return plan_against_revision(session, options, revisions->crds, pair, part);
+          return plan_against_revision(session, options, *revisions, pair, part);
         });
     for (review::PlannedObject& object : std::span(review.objects).subspan(first)) {
       object.overlay = pair.overlay;

@@ -210,7 +210,7 @@ class RevisionPlan {
     if (!gone.empty()) warn_of_unread_folders(session_);
     const std::vector<Ruling> rulings =
         summaries.empty() ? std::vector<Ruling>(gone.size())
-                          : guard_deletes(summaries, inventory(), release_guard_rules(options_.deploy));
+                          : guard_deletes(summaries, inventory(), options_.deploy.guard_rules());
     for (std::size_t i = 0; i < gone.size(); ++i)
       objects.push_back(planned_removal(*gone[i], gone[i]->manifest, rulings[i]));
   }
@@ -227,7 +227,7 @@ class RevisionPlan {
 
 }  // namespace
 
-Result<> plan_against_revision(Session& session, const ReviewOptions& options, std::span<const Value> crds,
+Result<> plan_against_revision(Session& session, const ReviewOptions& options, Revisions& revisions,
                                Revisions::Pair& pair, review::Review& review) {
   if (!pair.failure.empty()) return fail("{}", pair.failure);
   Result<PlanSettings> settings = review_settings(session, options.deploy, options.checks.ignore_rules);
@@ -235,19 +235,16 @@ Result<> plan_against_revision(Session& session, const ReviewOptions& options, s
   const Result<Release> release = load_release(options.checks, session.known);
   if (!release) return pass_on(release);
   session.release = *release;
-  const Result<Manifests> given = load_given(options.checks);
-  if (!given) return pass_on(given);
-  const Result<CrdFiles> files = CrdFiles::open(options.checks.crds);
-  if (!files) return pass_on(files);
   WantedKinds wanted;
-  for (const Manifests* manifests : {&*given, &std::as_const(pair.earlier), &std::as_const(pair.now)}) {
-    if (files->is_large()) wanted.add(manifests->objects);
+  for (const Manifests* manifests : {&revisions.given, &pair.earlier, &pair.now})
+    wanted.add(manifests->objects);
+  if (Result<> loaded = revisions.crd_files.load(wanted, revisions.given.objects, session.known); !loaded)
+    return loaded;
+  for (const Value crd : revisions.crds) {
+    if (wanted.by_group.contains(crd["spec"]["group"].text())) session.known.add_crd(crd);
   }
-  if (Result<> loaded = files->load(wanted, session.known); !loaded) return loaded;
-  session.known.add_crds(given->objects);
-  for (const Value crd : crds) session.known.add_crd(crd);
   session.take_input(std::move(pair.now));
-  return RevisionPlan(session, options, std::move(*settings), pair.earlier, *given).run(review);
+  return RevisionPlan(session, options, std::move(*settings), pair.earlier, revisions.given).run(review);
 }
 
 }  // namespace kfast

@@ -37,10 +37,6 @@ Result<> open_for_review(Session& session, const Input& input,
   return {};
 }
 
-GuardRules release_guard_rules(const DeployOptions& options) {
-  return {.allows_data_loss = options.allow_data_loss, .spares_data = true};
-}
-
 Schedule schedule_input(Session& session, bool has_set, bool is_installed) {
   const Targets targets = session.outcomes.open_targets();
   if (has_set) {

@@ -10,7 +10,7 @@ namespace kfast {
 
 // Each adds an object for each target of the session, and then those that have left the input.
 Result<> plan_against_cluster(Session& session, const ReviewOptions& options, review::Review& review);
-Result<> plan_against_revision(Session& session, const ReviewOptions& options, std::span<const Value> crds,
+Result<> plan_against_revision(Session& session, const ReviewOptions& options, Revisions& revisions,
                                Revisions::Pair& pair, review::Review& review);
 
 /// Also makes the session leave out the ignored rules. The result refers to `options`.
@@ -19,9 +19,6 @@ Result<PlanSettings> review_settings(Session& session, const DeployOptions& opti
 
 /// Reads and resolves all of the input, and learns what it is judged by. Fails if it is empty.
 Result<> open_for_review(Session& session, const Input& input, const std::vector<std::string>& feature_gates);
-
-/// Those of a set's prune.
-GuardRules release_guard_rules(const DeployOptions& options);
 
 /// For a set, that of a deploy; a target whose annotations cannot be followed fails. Else one step for all.
 Schedule schedule_input(Session& session, bool has_set, bool is_installed);

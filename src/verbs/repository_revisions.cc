@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "offline/load_kinds.h"
 #include "repo/fragments.h"
+#include "repo/repository_kinds.h"
 #include "verbs/revisions.h"
 
 namespace kfast {
@@ -60,6 +61,9 @@ Result<RepositorySide> read_side(const std::string& folder, const Criteria& crit
       repo::read_repository(folder, input, [](const std::string&) { return false; });
   if (!read) return pass_on(read);
   const repo::Repository& repository = revisions.memory.emplace_back(std::move(*read));
+  if (const Result<> loaded = revisions.crd_files.load(repo::kinds_in(repository), {}, criteria.known);
+      !loaded)
+    return pass_on(loaded);
   std::error_code ignored;
   RepositorySide side{.root = fs::canonical(folder, ignored), .warnings = repository.warnings};
   for (const repo::ManifestSet& set : repository.sets) {
@@ -134,7 +138,7 @@ Result<> read_repository_revisions(const ReviewOptions& options, Revisions& revi
   if (!checks.input.paths.empty() || !checks.input.kustomization.empty())
     return fail("--repo cannot be used with -f or -k; keep one");
   KnownKinds known;
-  const Result<Release> release = load_kinds(checks, known);
+  const Result<Release> release = load_release(checks, known);
   if (!release) return pass_on(release);
   const Criteria criteria{checks, known, *release};
   const Result<std::string> before =

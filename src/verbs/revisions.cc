@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cluster/download.h"
 #include "kustomize/input.h"
+#include "offline/load_kinds.h"
 
 namespace kfast {
 namespace {
@@ -91,7 +92,11 @@ Result<> read_pair(const ReviewOptions& options, const std::stop_token& stop, Re
 
 Result<Revisions> read_revisions(const ReviewOptions& options, const std::stop_token& stop) {
   const ValidateOptions& checks = options.checks;
-  Revisions revisions;
+  Result<CrdFiles> crd_files = CrdFiles::open(checks.crds);
+  if (!crd_files) return pass_on(crd_files);
+  Result<Manifests> given = load_given(checks);
+  if (!given) return pass_on(given);
+  Revisions revisions{.crd_files = std::move(*crd_files), .given = std::move(*given)};
   if (!options.from_git.empty()) {
     const std::string& named = checks.repository.empty() ? checks.input.kustomization : checks.repository;
     const std::string near = !named.empty()               ? named

@@ -5,6 +5,7 @@
 
 #include "manifest/git_checkout.h"
 #include "manifest/reader.h"
+#include "offline/crd_files.h"
 #include "repo/repository.h"
 #include "verbs/plan.h"
 
@@ -25,6 +26,9 @@ struct Revisions {
   std::vector<Pair> pairs;
   std::vector<Value> crds;        ///< Those of a whole repository, the earlier ones first.
   std::vector<Finding> findings;  ///< About what a repository has that is not compared.
+  // These two may be pipes, so they are read once for all pairs.
+  CrdFiles crd_files;
+  Manifests given = Manifests();
   std::optional<GitCheckout> checkout;
   std::deque<repo::Repository> memory;
 };

@@ -91,5 +91,26 @@ def test_a_large_collection_of_crds_is_searched(work, form):
         work.write("new.yaml", objects[2]),
         status=1,
     )
+    work.write("crds/unneeded.yaml", "group: unneeded.example.com\nkind: Widget\nnames: [\n")
+    work.write("repo/in.yaml", *objects)
+    done = work.kfast("validate", "-o", "json", "--crds", "crds", "--repo", "repo", status=1)
+    assert [one["name"] for one in json.loads(done.stdout)["findings"] if one["severity"] == "error"] == [
+        "bad"
+    ]
     work.write("crds/broken.yaml", "group: g3.example.com\nkind: Widget\nnames: [\n")
     assert "broken.yaml" in work.kfast("validate", "--crds", "crds", "in.yaml", status=2).stderr
+
+
+@pytest.mark.parametrize("flag", ["--crds", "--given"])
+def test_piped_crds_serve_every_part_of_a_repository(work, flag):
+    piped = json.dumps(widget_crd("piped.example.com", size={"type": "integer"}))
+    for folder, size_type in (("a", "integer"), ("b", "string")):
+        # Each folder has its own idea of this kind, so each is judged by kinds of its own.
+        own = [widget_crd("own.example.com", size={"type": size_type}), widget("own.example.com", "own")]
+        for revision, size in (("old", 1), ("new", "one")):
+            work.write(f"{revision}/{folder}/all.yaml", *own, widget("piped.example.com", folder, size=size))
+    for verb in (["validate"], ["plan", "--from", "old"]):
+        done = work.kfast(*verb, "--repo", "new", flag, "/dev/stdin", stdin=piped, status=None)
+        assert done.returncode != 0
+        for name in "ab":
+            assert f"Widget/{name}: spec.size: must be an integer" in done.stdout + done.stderr
