@@ -135,16 +135,26 @@ Value without_identity(Arena& arena, Value manifest, const Resource& resource) {
   return rest.add("metadata", metadata.empty() ? Value() : metadata.build(arena)).build(arena);
 }
 
+// A manifest with no field, such as a bare Namespace, leaves no entry in `managedFields`.
+bool bare_apply_changes_nothing(Value live) {
+  const Value metadata = live["metadata"];
+  if (metadata["managedFields"].size() > 0) return !annotation(live, kLastApplied).exists();
+  // Where nobody owns anything, an apply gives all fields to the manager `before-first-apply`.
+  return live.size() == 3 && std::ranges::all_of(metadata.members(), [](const Member& one) {
+           return is_one_of(one.name(), {"name", "namespace", "uid", "resourceVersion", "creationTimestamp"});
+         });
+}
+
 }  // namespace
 
 bool apply_changes_nothing(Arena& arena, const ServerSideApply& apply) {
   const Value entry = entry_of_apply(apply.live, apply.manager);
-  if (entry["apiVersion"] != apply.manifest["apiVersion"] ||
-      apply.live["metadata"]["deletionTimestamp"].is_set() || !keeps_last_applied(arena, apply))
-    return false;
-  Sides sides{without_identity(arena, apply.manifest, apply.resource),
-              with_defaults(arena, apply.manifest, apply.resource, apply.schema, apply.minor), apply.live,
-              entry["fieldsV1"]};
+  const Value written = without_identity(arena, apply.manifest, apply.resource);
+  if (apply.live["metadata"]["deletionTimestamp"].is_set()) return false;
+  if (!entry.exists()) return written.size() == 0 && bare_apply_changes_nothing(apply.live);
+  if (entry["apiVersion"] != apply.manifest["apiVersion"] || !keeps_last_applied(arena, apply)) return false;
+  Sides sides{written, with_defaults(arena, apply.manifest, apply.resource, apply.schema, apply.minor),
+              apply.live, entry["fieldsV1"]};
   for (const Value other : apply.live["metadata"]["managedFields"].items()) {
     if (!other.is_shared_with(entry)) sides.shared = united_fields(arena, sides.shared, other["fieldsV1"]);
   }

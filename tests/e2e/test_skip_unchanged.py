@@ -159,3 +159,27 @@ def test_what_is_skipped_the_server_would_not_have_changed(work, was_client_side
             assert case.state() == state, case.document
         skipped_count, sent_count = skipped_count + len(skipped), sent_count + len(sent)
     assert skipped_count > len(cases) / 2 and sent_count > len(cases)
+
+
+def test_a_manifest_with_no_field_is_skipped_once_the_server_has_nothing_to_record(work):
+    namespace = manifest("v1", "Namespace", f"{work.namespace}-bare")
+    cases = [Case(work, "serviceaccounts", manifest("v1", "ServiceAccount", name)) for name in "abcd"]
+    cases.append(Case(work, "namespaces", namespace))
+    cases[-1].path = f"/api/v1/namespaces/{work.namespace}-bare"
+    _, made_by_hand, once_labelled, client_side, bare_namespace = cases
+    labels = {"labels": {"a": "1"}}
+    work.create("serviceaccounts", manifest("v1", "ServiceAccount", "b", labels))
+    work.apply(client_side.document)
+    apply_cases(work, [cases[0], bare_namespace])
+    once_labelled.send(manifest("v1", "ServiceAccount", "c", labels), "kubectl")
+
+    def states():
+        return [work.plane.request("GET", case.path)[1] for case in cases]
+
+    sent = apply_cases(work, cases, "--skip-unchanged")
+    assert sent == {once_labelled.path, client_side.path, bare_namespace.path}
+    after = states()
+    assert [one["metadata"].get("labels") for one in after[1:3]] == [{"a": "1"}, None]
+    assert apply_cases(work, [cases[0], made_by_hand, bare_namespace], "--skip-unchanged") == set()
+    apply_cases(work, cases)
+    assert states() == after
