@@ -21,15 +21,14 @@ struct Sides {
   Value live;
   Value owned;   // From `managedFields`; absent if the manager has nothing here.
   Value shared;  // The same for all other managers.
-
-  /// The server compares before it decodes. What it takes for a change, it takes away from the other owners.
-  [[nodiscard]] bool keeps_other_owners() const { return !shared.exists() || written == live; }
 };
 
 // Walks a manifest as the server does when it works out the set of its fields.
 class OwnershipProof {
  public:
-  OwnershipProof(Arena& arena, const Schema* metadata) : arena_(arena), metadata_(metadata) {}
+  /// `has_unknown_owners` if a manager names its fields as another version of the kind has them.
+  OwnershipProof(Arena& arena, const Schema* metadata, bool has_unknown_owners)
+      : arena_(arena), metadata_(metadata), has_unknown_owners_(has_unknown_owners) {}
 
   /// `is_member` if the set holds the place itself, as it does for a list's item or a map's free key.
   bool holds_for_map(const Sides& sides, const Schema* schema, bool is_member, bool is_resource) {
@@ -56,12 +55,18 @@ class OwnershipProof {
     return owned["."].exists() == is_member && owned.size() == count + (is_member ? 1 : 0);
   }
 
+  // The server compares before it decodes. What it takes for a change, it takes away from the other owners.
+  [[nodiscard]] bool keeps_other_owners(const Sides& sides) const {
+    return (!sides.shared.exists() && !has_unknown_owners_) || sides.written == sides.live;
+  }
+
   static bool is_atomic_map(Value definition) {
     return definition["x-kubernetes-map-type"].text() == "atomic";
   }
 
   bool holds(const Sides& sides, const Schema* schema, bool is_member, Value property = {}) {
-    if (!sides.live.exists() && !sides.keeps_other_owners()) return false;
+    // Nobody owns an empty list whose items have owners of their own, but it is stored all the same.
+    if (!sides.live.exists() && (sides.defaulted.exists() || !keeps_other_owners(sides))) return false;
     if (sides.written.is_list() && schema != nullptr && schema->list_type != Schema::ListType::atomic)
       return holds_for_list(sides, *schema, is_member);
     if (sides.written.is_map() && sides.written.size() > 0 && !is_atomic_map(property) &&
@@ -72,7 +77,7 @@ class OwnershipProof {
         sides.written == Value::empty_map() && metadata_ != nullptr &&
         (schema == metadata_->child("labels") || schema == metadata_->child("annotations"));
     return has_no_more(sides.owned, 0, true) &&
-           (adds_no_keys || (sides.defaulted == sides.live && sides.keeps_other_owners()));
+           (adds_no_keys || (sides.defaulted == sides.live && keeps_other_owners(sides)));
   }
 
   // The server also puts the items in the manifest's order.
@@ -86,6 +91,10 @@ class OwnershipProof {
     std::size_t next_place = 0;
     for (std::size_t i = 0; i < written.size(); ++i) {
       const Value defaulted = sides.defaulted.items()[i];
+      const auto is_rewritten = [&](Value key) {
+        return written[i][key.text()].exists() && written[i][key.text()] != defaulted[key.text()];
+      };
+      if (std::ranges::any_of(schema.list_keys, is_rewritten)) return false;
       const std::string name = name_of(defaulted, schema);
       const auto place = live_places.find(name);
       if (place == live_places.end() || place->second < std::exchange(next_place, place->second + 1))
@@ -108,6 +117,7 @@ class OwnershipProof {
 
   Arena& arena_;
   const Schema* metadata_;
+  bool has_unknown_owners_;
 };
 
 // For kubectl's manager the server keeps the annotation of client-side apply up to date, if there is one.
@@ -155,8 +165,12 @@ bool apply_changes_nothing(Arena& arena, const ServerSideApply& apply) {
   if (entry["apiVersion"] != apply.manifest["apiVersion"] || !keeps_last_applied(arena, apply)) return false;
   Sides sides{written, with_defaults(arena, apply.manifest, apply.resource, apply.schema, apply.minor),
               apply.live, entry["fieldsV1"]};
+  bool has_unknown_owners = false;
   for (const Value other : apply.live["metadata"]["managedFields"].items()) {
-    if (!other.is_shared_with(entry)) sides.shared = united_fields(arena, sides.shared, other["fieldsV1"]);
+    if (other.is_shared_with(entry)) continue;
+    sides.shared = united_fields(arena, sides.shared, other["fieldsV1"]);
+    if (other["apiVersion"] != entry["apiVersion"] && other["subresource"].text() != "status")
+      has_unknown_owners = true;
   }
   // The server owns `stringData` by its keys, but stores it in `data`.
   if (apply.resource.is("", "Secret")) {
@@ -167,7 +181,8 @@ bool apply_changes_nothing(Arena& arena, const ServerSideApply& apply) {
     if (!std::ranges::all_of(apply.manifest["stringData"].members(), is_stored)) return false;
     sides.defaulted = with(arena, sides.defaulted, "stringData", {});
   }
-  return OwnershipProof(arena, apply.schema.metadata).holds_for_map(sides, apply.schema.root, false, true);
+  return OwnershipProof(arena, apply.schema.metadata, has_unknown_owners)
+      .holds_for_map(sides, apply.schema.root, false, true);
 }
 
 }  // namespace kfast

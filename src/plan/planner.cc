@@ -75,6 +75,14 @@ class ChangePlanner {
     return {Plan::Action::patch, labelled(Value::empty_map()), kMergePatchType, labelled(live_), true};
   }
 
+  // The proof sees the manifest as it would be stored, and so not what the server would refuse to read.
+  [[nodiscard]] bool may_skip() const {
+    return settings_.skips_unchanged && settings_.subresource.empty() && live_.exists() &&
+           input_.schema != nullptr &&
+           !has_error(
+               Judge(*target_.resource, *input_.schema, input_.release).check_decoding(*target_.object, {}));
+  }
+
   Result<Plan> merge() {
     if (is_left_alone()) return only_take_over();
     const PlanOptions options{.overwrite = settings_.overwrites,
@@ -82,7 +90,7 @@ class ChangePlanner {
                               .server_side_manager = settings_.is_server_side ? settings_.manager : "",
                               .minor = input_.release.minor,
                               .keeps_replicas = target_.is_autoscaled,
-                              .skips_unchanged = settings_.skips_unchanged && settings_.subresource.empty()};
+                              .skips_unchanged = may_skip()};
     return plan_object(arena_, target_.manifest, live_, *target_.resource, input_.schema, options);
   }
 

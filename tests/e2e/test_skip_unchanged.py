@@ -7,6 +7,7 @@ import random
 
 import pytest
 from samples import config_map, deployment, manifest, secret, service, widget, widget_crd
+from workspace import wait_for
 
 APPLY = "application/apply-patch+yaml"
 ROUNDS = int(os.environ.get("KFAST_SEEDS", "12"))
@@ -183,3 +184,54 @@ def test_a_manifest_with_no_field_is_skipped_once_the_server_has_nothing_to_reco
     assert apply_cases(work, [cases[0], made_by_hand, bare_namespace], "--skip-unchanged") == set()
     apply_cases(work, cases)
     assert states() == after
+
+
+def test_what_the_server_would_refuse_to_read_is_sent(work):
+    group = f"{work.namespace}.example.com"
+    items = {"type": "array", "items": {"type": "object", "properties": {"name": TEXT}}}
+    work.apply(widget_crd(group, items=items, retired=TEXT))
+    work.wait_for_schema(f"{group}/v1")
+    web = deployment("web")
+    web["spec"]["template"]["spec"]["tolerations"] = [{"key": "a"}]
+    pairs = [
+        (
+            widget(group, "in-atomic", items=[{"name": "a"}]),
+            widget(group, "in-atomic", items=[{"name": "a", "nmae": "b"}]),
+        ),
+        (widget(group, "retired", items=[], retired="1"), widget(group, "retired", items=[], retired="2")),
+        (deployment("status"), {**deployment("status"), "status": {"bogus": 1}}),
+        (web, copy.deepcopy(web)),
+    ]
+    pairs[-1][1]["spec"]["template"]["spec"]["tolerations"][0]["efect"] = "NoSchedule"
+    work.apply(*(before for before, _ in pairs), flags=["--server-side"])
+    work.apply(widget_crd(group, items=items))
+    wait_for(
+        lambda: "retired" not in json.dumps(work.plane.request("GET", f"/openapi/v3/apis/{group}/v1")[1])
+    )
+    for _, after in pairs:
+        done = work.apply(after, flags=["--server-side", "--skip-unchanged"], status=1)
+        assert done.stdout == ""
+
+
+def test_a_change_that_leaves_the_own_fields_as_they_are_is_sent(work):
+    group = f"{work.namespace}.example.com"
+    work.apply(widget_crd(group, **WIDGET_FIELDS))
+    work.wait_for_schema(f"{group}/v1")
+    target = {
+        "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"},
+        "maxReplicas": 3,
+    }
+    scaler = manifest("autoscaling/v2", "HorizontalPodAutoscaler", "web", spec={**target, "metrics": []})
+    cases = [
+        Case(work, "widgets", widget(group, "one", size=1)),
+        Case(work, "services", service("web", {"port": 80, "protocol": "TCP"})),
+        Case(work, "horizontalpodautoscalers", scaler),
+    ]
+    apply_cases(work, cases)
+    cases[0].document = widget(group, "one", size=1, tags=[], parts=[])
+    cases[1].document = service("web", {"port": 80, "protocol": ""})
+    in_v1 = {**scaler, "apiVersion": "autoscaling/v1", "spec": {"targetCPUUtilizationPercentage": 80}}
+    assert Case(work, "horizontalpodautoscalers", in_v1).send(in_v1, "another")[0] == 200
+    assert apply_cases(work, cases, "--skip-unchanged") == {case.path for case in cases}
+    assert cases[0].state()["spec"] == {"size": 1, "tags": [], "parts": []}
+    assert apply_cases(work, cases[:1], "--skip-unchanged") == set()
