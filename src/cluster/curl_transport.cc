@@ -83,7 +83,6 @@ bool CurlTransport::collect() {
     const auto flight = next++;
     Response& so_far = flight->transfer->response_so_far();
     if (so_far.status != 200) continue;
-    so_far.is_cut_short = so_far.body.size() > flight->request->most_bytes;
     if (so_far.is_cut_short || (flight->request->consume && flight->request->consume(so_far.body)))
       land(flight, CURLE_OK);
   }

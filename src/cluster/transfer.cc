@@ -51,7 +51,12 @@ Transfer::Transfer(const Settings& settings, std::chrono::milliseconds request_t
   const curl_write_callback on_body = [](char* bytes, std::size_t, std::size_t size, void* self) {
     auto& transfer = *static_cast<Transfer*>(self);
     transfer.has_moved_ = true;
-    return transfer.response_.body.append(bytes, size).size() <= kLargestAnswer ? size : 0;
+    Response& response = transfer.response_;
+    // The rest is dropped until the transport hangs up. An error from here could close the whole connection.
+    if (response.status == 200 && response.body.size() + size > transfer.most_bytes_)
+      response.is_cut_short = true;
+    if (response.is_cut_short) return size;
+    return response.body.append(bytes, size).size() <= kLargestAnswer ? size : 0;
   };
   const curl_write_callback on_header = [](char* bytes, std::size_t, std::size_t size, void* self) {
     static_cast<Transfer*>(self)->take_header({bytes, size});
@@ -118,6 +123,7 @@ void Transfer::add_header(const std::string& header) {
 void Transfer::begin(const Request& request, const Identity& identity, bool alone) {
   response_ = {};
   sends_ = 0;
+  most_bytes_ = request.most_bytes;
   error_text_[0] = '\0';
   curl_easy_setopt(handle_, CURLOPT_URL, (url_prefix_ + request.path).c_str());
   curl_slist_free_all(std::exchange(headers_, nullptr));

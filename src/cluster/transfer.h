@@ -43,6 +43,7 @@ class Transfer {
   std::array<char, CURL_ERROR_SIZE> error_text_{};
   Response response_;
   int sends_ = 0;
+  std::size_t most_bytes_ = SIZE_MAX;
   bool has_moved_ = false;
 };
 

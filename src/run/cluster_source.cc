@@ -119,7 +119,7 @@ Task<> ClusterSource::read_by_list(Collection collection, Unseen& unseen, const 
   const std::size_t whole_budget = budget();
   Listing listing{.collection = collection,
                   .first_page = std::min<std::size_t>(kListedPerTarget * unseen.size(), 500),
-                  .most_page_bytes = std::max<std::size_t>(whole_budget, 2 << 20)};
+                  .most_page_bytes = std::max<std::size_t>(whole_budget, 256 << 10)};
   std::set<std::string, std::less<>> other_sets;
   listing.on_object = [&](Value live) {
     const Value metadata = live["metadata"];
