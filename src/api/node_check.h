@@ -13,7 +13,7 @@ struct NodeCheckOptions {
   Input input;
   /// A node's file system, or an unpacked image.
   std::string root;
-  /// Such as "1.32". Empty means that of a kops Cluster, else the newest that is built in.
+  /// Such as "1.32". Empty means that of a kops Cluster, else 1.34.
   std::string kubernetes_version;
   /// Quantities. Empty means what /proc/meminfo under the root says.
   std::string node_memory;

@@ -15,7 +15,8 @@ class DeleteCommand : public ClusterCommand {
  public:
   Usage usage() override {
     DeleteOptions& to = options_;
-    constexpr std::string_view kOnlyFiles = "it deletes only what files name; use kubectl delete";
+    constexpr std::string_view kOnlyFiles =
+        "it deletes only what files or --applyset name; use kubectl delete";
     return {
         .name = "delete",
         .summary = "Delete the objects that files name, or a whole set, and wait until they are gone",
@@ -50,7 +51,7 @@ class DeleteCommand : public ClusterCommand {
              },
              cluster_flags()}),
         .instead_of_arguments =
-            "kfast deletes only what files name, with -f; to delete by name, use kubectl delete"};
+            "kfast deletes only what -f, -k or --applyset names; to delete by name, use kubectl delete"};
   }
 
  private:

@@ -13,7 +13,7 @@ class DeployCommand : public ClusterCommand {
             .summary = "Check, apply, wait and prune a whole release, and roll it back if it fails",
             .examples =
                 "kfast deploy shop -n shop -k overlays/production\n"
-                "helm template chart/ | kfast deploy shop -n shop --timeout=10m -f -\n"
+                "kfast deploy configmaps/shop -n shop --timeout=10m -f rendered-chart.yaml\n"
                 "kfast deploy shop -n shop --dry-run --fail-on data-loss -R -f manifests/",
             .flags = joined(
                 {input_flags(to.input),

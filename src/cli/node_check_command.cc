@@ -16,7 +16,7 @@ class NodeCheckCommand : public OfflineCommand {
     const Flags flags = {
         {"root", 0, &to.root, "DIR", "The host's files: / on a node, or an unpacked image"},
         {"kubernetes-version", 0, &to.kubernetes_version, "VERSION",
-         "1.22 or later; by default a kops Cluster's own, else the newest"},
+         "1.22 or later; by default a kops Cluster's own, else 1.34"},
         {"node-memory", 0, &to.node_memory, "SIZE", "The node's memory, such as 16Gi"},
         {"node-swap", 0, &to.node_swap, "SIZE", "The node's swap, such as 4Gi"},
         {"instance-group", 0, &to.instance_group, "NAME",

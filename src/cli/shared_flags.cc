@@ -60,7 +60,10 @@ Flags merging_flags(ApplyOptions& options) {
 
 Flags release_flags(DeployOptions& to) {
   return joined(
-      {{{"fail-on", 0, &to.fail_on, "EFFECTS", "Exit with 2 for these effects, with commas", "", true},
+      {{{"fail-on", 0, &to.fail_on, "EFFECTS",
+         "Exit with 2 for any of these, with commas: data-loss, downtime, exposure, rights, replicas, "
+         "stale-config, restart",
+         "", true},
         {"force", 0, &to.force, "", "Replace an object that cannot be patched"},
         {"allow-data-loss", 0, &to.allow_data_loss, "", "Delete claims, volumes, and what has contents"},
         {"adopt", 0, &to.adopt, "", "Take over the members of another set"}},

@@ -73,12 +73,14 @@ class DeploySteps {
         if (!settings_.ignored.covers(finding, nullptr)) session_.outcomes.report(finding);
       }
     }
+    const bool has_faults = session_.outcomes.has_found_fault();
     if (const std::optional<Finding> forbidden = find_forbidden_effects(review_, options_.fail_on)) {
       session_.outcomes.report(*forbidden);
       result = DeployResult::forbidden_effect;
+      if (planned && !has_faults)
+        co_return fail("to deploy it all the same, leave that effect out of --fail-on");
     }
-    if (planned && session_.outcomes.has_found_fault())
-      co_return fail("the checks found faults; correct them and run again");
+    if (planned && has_faults) co_return fail("the checks found faults; correct them and run again");
     co_return planned;
   }
 

@@ -195,7 +195,7 @@ def test_dry_run_prints_the_plan_and_fail_on_stops_a_run(work):
     assert work.deploy(config_map("a", key="2"), flags=["--dry-run"]).stdout.startswith(planned)
     assert [one["outcome"] for one in work.report()["objects"]] == ["configured", "pruned"]
     done = work.deploy(config_map("a", key="2"), flags=["--fail-on=downtime"], status=2)
-    assert "downtime for Deployment/web" in done.stderr
+    assert "downtime for Deployment/web" in done.stderr and "faults" not in done.stderr
     assert versions(work, "configmaps", "secrets") == before
 
 
