@@ -22,12 +22,13 @@ bool may_have_value(const std::string& whole, const char* key, Test is_wanted) {
   // strstr uses vector instructions, and memmem does not. The view always ends where the string does.
   while (const char* found = std::strstr(text.data(), key)) {
     text.remove_prefix(found - text.data() + std::strlen(key));
-    skip("\"' \t");
+    skip("\"' \t\r\n");
     if (!text.starts_with(':')) continue;
     skip(":\"' \t\r\n");
     const auto end =
         std::ranges::find_if(text, [](char c) { return !is_alphanumeric(c) && c != '.' && c != '-'; });
-    // Only a parser can tell what follows an anchor, an alias, a tag, a comment or an escape.
+    // Only a parser can tell what follows an anchor, an alias, a tag, a comment, a template or an escape.
+    if (text.starts_with("{{")) return true;
     if (end != text.end() && (*end == '\\' || (end == text.begin() && contains("&*!#|>", {&*end, 1}))))
       return true;
     if (is_wanted(std::string_view(text.begin(), end))) return true;
@@ -36,6 +37,8 @@ bool may_have_value(const std::string& whole, const char* key, Test is_wanted) {
 }
 
 bool may_define(const std::string& text, const WantedKinds& wanted) {
+  // As in UTF-16, which the search cannot read.
+  if (text.find('\0') != std::string::npos) return true;
   std::set<const WantedKinds::Kinds*> groups;
   const bool is_unclear = may_have_value(text, "group", [&](std::string_view group) {
     if (const auto found = wanted.by_group.find(group); found != wanted.by_group.end())
@@ -62,8 +65,7 @@ bool may_define(const InputFile& file, const WantedKinds& wanted, std::string& b
   buffer.clear();
   if (error || size > kMostAtOnce || !opened || read_some(opened->descriptor(), buffer, size) != size)
     return true;
-  const bool is_utf16 = buffer.starts_with("\xff\xfe") || buffer.starts_with("\xfe\xff");
-  return is_utf16 || may_define(buffer, wanted);
+  return may_define(buffer, wanted);
 }
 
 bool is_worth_a_search(const std::vector<InputFile>& files) {

@@ -37,7 +37,7 @@ class StreamValidation {
       if (const Result<> loaded = crd_files_->load(wanted_, criteria_.given, criteria_.known); !loaded)
         return {.error = loaded.error().message};
     }
-    for (const Value crd : crds_) criteria_.known.add_crd(crd);
+    criteria_.known.replace_crds(crds_);
     for (Part& part : parts_) {
       if (part.has_custom_kinds && (!crds_.empty() || crd_files_ != nullptr)) part.verdicts.reset();
     }

@@ -48,6 +48,16 @@ bool add_bound(Constraints& constraints, std::string_view keyword, Value number)
   return true;
 }
 
+bool is_malformed(std::string_view keyword, Value value) {
+  if (keyword == "type")
+    return !value.is_string() ||
+           !is_one_of(value.text(), {"object", "array", "string", "integer", "number", "boolean", ""});
+  if (is_one_of(keyword, {"required", "enum"})) return !value.is_list();
+  if (keyword == "properties") return !value.is_map();
+  return !value.is_number() &&
+         (keyword.starts_with("min") || keyword.starts_with("max") || keyword == "multipleOf");
+}
+
 }  // namespace
 
 const Schema* SchemaCompiler::compile(Value definition) {
@@ -121,6 +131,10 @@ void SchemaCompiler::add_keyword(Schema& schema, std::string_view keyword, Value
 }
 
 bool SchemaCompiler::add_constraint(Constraints& constraints, std::string_view keyword, Value value) {
+  if (is_malformed(keyword, value)) {
+    constraints.malformed_keyword = keyword;
+    return true;
+  }
   if (value.is_number()) return add_bound(constraints, keyword, value);
   if (keyword == "enum") {
     constraints.choices = value.items();

@@ -28,6 +28,16 @@ struct KnownKinds {
     }
   }
 
+  /// In place of what was known of their kinds, whose other versions are gone once these are applied.
+  void replace_crds(std::span<const Value> crds) {
+    for (const Value crd : crds) {
+      const Value spec = crd["spec"];
+      if (spec["versions"].size() > 0 && !is_builtin_group(spec["group"].text()))
+        resources.remove(spec["group"].text(), spec["names"]["kind"].text());
+    }
+    for (const Value crd : crds) add_crd(crd);
+  }
+
   void add_crd(Value crd) {
     if (is_builtin_group(crd["spec"]["group"].text())) return;
     for (Resource& resource : resources_of_crd(crd)) {

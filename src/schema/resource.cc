@@ -56,6 +56,12 @@ void Resources::add(Resource resource) {
   in_order_.push_back(&by_kind_.emplace(std::move(name), std::move(resource))->second);
 }
 
+void Resources::remove(std::string_view group, std::string_view kind) {
+  const auto [first, end] = by_kind_.equal_range(ByViews::Key(kind, group));
+  for (auto next = first; next != end; ++next) std::erase(in_order_, &next->second);
+  by_kind_.erase(first, end);
+}
+
 void Resources::serve(Value crd) {
   const std::vector<Resource> served = resources_of_crd(crd);
   const ByViews::Key name(crd["spec"]["names"]["kind"].text(), crd["spec"]["group"].text());

@@ -58,6 +58,9 @@ class Resources {
   /// Takes the place of one with the same group, version and kind.
   void add(Resource resource);
 
+  /// Takes out every version of the kind. Nobody may hold one.
+  void remove(std::string_view group, std::string_view kind);
+
   /// From now on the CRD's kind is served in the versions that it names, and in no others.
   void serve(Value crd);
 

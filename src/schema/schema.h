@@ -88,7 +88,8 @@ struct Constraints {
   std::vector<const Schema*> all_of;
   std::vector<const Schema*> any_of;
   std::vector<const Schema*> one_of;
-  const Schema* excluded = nullptr;  ///< `not`
+  const Schema* excluded = nullptr;    ///< `not`
+  std::string_view malformed_keyword;  ///< One whose value means nothing, as in `maximum: "5"`.
 };
 
 /// An OpenAPI schema, compiled. Immutable, and so safe to share between threads.

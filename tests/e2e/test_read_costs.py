@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import yaml
 from samples import config_map, manifest, rule, widget, widget_crd
 from workspace import words
 
@@ -114,3 +115,47 @@ def test_piped_crds_serve_every_part_of_a_repository(work, flag):
         assert done.returncode != 0
         for name in "ab":
             assert f"Widget/{name}: spec.size: must be an integer" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("form", ["canonical", "colons below", "template", "utf-16-le", "utf-32"])
+def test_the_search_finds_what_a_parser_would(work, form):
+    crd = widget_crd("example.com", size={"type": "integer"})
+    texts = {
+        "canonical": yaml.safe_dump(crd, canonical=True),
+        "colons below": json.dumps(crd, separators=(",", "\n:")),
+        "template": yaml.safe_dump(crd).replace("group: example.com", "group: {{ .Values.group }}"),
+    }
+    (work.dir / "crd.yaml").write_text(
+        texts.get(form, yaml.safe_dump(crd)), "utf-8" if form in texts else form
+    )
+    work.write("padding.yaml", widget_crd("other.example.com", text={"description": "x" * 1_100_000}))
+    command = [
+        "validate",
+        "--ignore-missing-schemas",
+        work.write("in.yaml", widget("example.com", "a", size="1")),
+    ]
+    parsed = work.kfast(*command, "--crds=crd.yaml", status=1 if form in ("canonical", "colons below") else 2)
+    searched = work.kfast(*command, "--crds=crd.yaml", "--crds=padding.yaml", status=parsed.returncode)
+    assert (searched.stdout, searched.stderr) == (parsed.stdout, parsed.stderr)
+
+
+def test_a_crd_in_the_input_retires_the_versions_of_an_older_one(work):
+    old, new = widget_crd("example.com"), widget_crd("example.com")
+    new["spec"]["versions"][0]["name"] = "v2"
+    work.write("in.yaml", widget("example.com", "a"), new)
+    done = work.kfast("validate", "--crds", work.write("old.yaml", old), "in.yaml", status=1)
+    assert "use apiVersion example.com/v2" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "size", [{"type": "integr"}, {"type": "integer", "maximum": "5"}, {"type": "integer", "enum": 1}, None]
+)
+def test_what_a_malformed_crd_leaves_unchecked_is_said(work, size):
+    crd = widget_crd("example.com", size=size)
+    if size is None:
+        del crd["spec"]["versions"][0]["schema"]
+    work.write("in.yaml", widget("example.com", "a", size=9))
+    done = work.kfast("validate", "-o", "json", "--crds", work.write("crd.yaml", crd), "in.yaml")
+    assert [(one["rule"], one["field"]) for one in json.loads(done.stdout)["findings"]] == [
+        ("not-checked", "" if size is None else "spec.size")
+    ]

@@ -153,6 +153,12 @@ class KeywordCheck {
   void check_constraints(const Field& field, const Schema& schema) {
     const Constraints& constraints = *schema.constraints;
     const Value value = field.value();
+    if (!constraints.malformed_keyword.empty() && !mode_.is_silent) {
+      field.report(Severity::note, Rule::not_checked,
+                   fmt::format("the schema's {} is not checked: it is malformed",
+                               in_quotes(constraints.malformed_keyword)),
+                   "validate the CRD itself");
+    }
     if (!constraints.choices.empty()) check_choices(field, constraints);
     if (value.is_null()) return;
     if (value.is_string()) check_string(field, constraints);

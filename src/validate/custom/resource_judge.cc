@@ -78,6 +78,9 @@ bool check_as_written(const Field& object, const Stored& stored, Value live, con
 void check_as_stored(const Field& object, const Stored& stored, Value old, const KindSchema& schema,
                      int minor) {
   const Schema& root = *schema.root;
+  if (schema.crd_version.exists() && !root.definition.is_map())
+    object.report(Severity::note, Rule::not_checked, "not checked: its CRD has no schema for this version",
+                  "validate the CRD itself");
   const Fit fit = check_keywords(object, root, minor, {old, &root});
   if (fit == Fit::fits) check_scale(object, schema.crd_version["subresources"]["scale"]);
   if (stored.embeds_resources && schema.crd_version.exists()) check_embedded_resources(object, root);
