@@ -7,6 +7,17 @@
 
 namespace kfast {
 
+Task<Answer<std::string>> list_runs_to_delete(Session& session, const Target& hook, std::string_view set_id,
+                                              const std::function<void(Value)>& on_run) {
+  if (!deletes_earlier_runs(hook) || !hook.resource->is_served) co_return std::string();
+  Listing listing{.collection = hook.collection(), .label_selector = fmt::format("{}={}", kHookOf, set_id)};
+  listing.on_object = [&](Value live) {
+    if (live["metadata"]["generateName"] == hook.manifest["metadata"]["generateName"]) on_run(live);
+  };
+  const Situation situation = session.log.situation_of(&hook);
+  co_return co_await session.list(listing, situation);
+}
+
 Task<Targets> HookObjects::begin(const Targets& hooks) {
   Session& session = context_.session;
   const std::size_t errors = session.outcomes.error_count();
@@ -70,20 +81,15 @@ Task<> HookObjects::find_old_objects(const Target& hook, std::vector<PruneCandid
 }
 
 Task<> HookObjects::find_earlier_runs(const Target& hook, std::vector<PruneCandidate>& old) {
-  if (!deletes_earlier_runs(hook) || !hook.resource->is_served) co_return;
-  Listing listing{.collection = hook.collection(),
-                  .label_selector = fmt::format("{}={}", kHookOf, context_.settings.set_id)};
-  listing.on_object = [&](Value live) {
+  const std::function<void(Value)> on_run = [&](Value live) {
     const std::string_view uid = live["metadata"]["uid"].text();
     const auto is_it = [&](const auto& entry) { return entry.second.uid == uid; };
-    if (live["metadata"]["generateName"] != hook.manifest["metadata"]["generateName"] ||
-        std::ranges::any_of(runs_, is_it))
-      return;
+    if (std::ranges::any_of(runs_, is_it)) return;
     old.push_back(candidate_for(hook, live));
     has_active_pods_ = has_active_pods_ || live["status"]["active"].integer() > 0;
   };
-  const Situation situation = context_.session.log.situation_of(&hook);
-  const Answer<std::string> listed = co_await context_.session.list(listing, situation);
+  const Answer<std::string> listed =
+      co_await list_runs_to_delete(context_.session, hook, context_.settings.set_id, on_run);
   if (!listed && !context_.session.is_over())
     context_.session.outcomes.report(finding_for(hook, listed.error()));
 }

@@ -6,6 +6,10 @@
 
 namespace kfast {
 
+/// For a hook with a generated name: the objects of its earlier runs, unless its policy keeps them.
+Task<Answer<std::string>> list_runs_to_delete(Session& session, const Target& hook, std::string_view set_id,
+                                              const std::function<void(Value)>& on_run);
+
 /// Deletes the objects of hooks before and after their runs, as their policies say and the guard allows.
 class HookObjects {
  public:

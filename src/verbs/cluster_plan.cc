@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "deploy/hook_objects.h"
 #include "plan/set_record.h"
 #include "run/advice.h"
 #include "run/cluster_source.h"
@@ -222,6 +223,7 @@ Task<> ClusterPlan::decide_how_hooks_start(const Targets& targets) {
   rules.purpose = GuardRules::Purpose::replace;
   for (const Target* hook : targets) {
     if (!hook->is_hook) continue;
+    if (has_generated_name(*hook)) co_await tell_of_earlier_runs(*hook, rules);
     TargetReviews::Existing& existing = existing_[hook->index];
     existing.start = start_of_hook(*hook, existing.object, options_.settings);
     if (existing.start != HookStart::recreate) continue;
@@ -232,6 +234,29 @@ Task<> ClusterPlan::decide_how_hooks_start(const Targets& targets) {
     existing.start = HookStart::apply;
     // A deploy says the rest at the hook's turn.
     if (hook->runs_to_an_end()) session_.outcomes.fail(*hook, spared_hook(*hook, old.ruling));
+  }
+}
+
+Task<> ClusterPlan::tell_of_earlier_runs(const Target& hook, const GuardRules& rules) {
+  std::vector<PruneCandidate> runs;
+  const std::function<void(Value)> on_run = [&](Value live) {
+    runs.push_back({summary_of_hook(hook, live, options_.settings.manager)});
+  };
+  const Answer<std::string> listed =
+      co_await list_runs_to_delete(session_, hook, options_.settings.set_id, on_run);
+  if (!listed && !session_.is_over()) {
+    session_.outcomes.add(
+        hook, hook.finding(Severity::note, Rule::not_checked,
+                           "its earlier runs cannot be listed: " + reason_for(hook, listed.error())));
+  }
+  if (runs.empty()) co_return;
+  co_await surveyor_.rule_on_candidates(runs, rules);
+  for (const PruneCandidate& run : runs) {
+    session_.outcomes.add(
+        hook, hook.finding(Severity::note, Rule::hook,
+                           fmt::format("its earlier run {} {}", run.object.name,
+                                       run.ruling.allows() ? "is deleted first"
+                                                           : "stays, since " + run.ruling.reason)));
   }
 }
 

@@ -56,6 +56,7 @@ class ClusterPlan {
   std::size_t settle_refused_reads();
   Task<> decide_how_hooks_start(const Targets& targets);
   void refuse_in_missing_namespaces(const ClusterAdmission& admission);
+  Task<> tell_of_earlier_runs(const Target& hook, const GuardRules& rules);
   Task<> ask_guard_about_replacements(TargetReviews& reviews);
   Task<> add_effects_on_neighbours(std::span<const review::ReviewedTarget> planned);
   [[nodiscard]] std::vector<Value> those_that_stay(const SettingsReader& reader) const;

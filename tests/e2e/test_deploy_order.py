@@ -119,6 +119,8 @@ def test_argo_hooks_with_generated_names_do_not_pile_up(live, kubelet):
     assert [name for _, name, outcome in written(live)].index("check") < written(live).index(
         ("post-install", "for-hooks", "deleted")
     )
+    planned = live.kfast("plan", *live.as_set(*documents), status=1)
+    assert f"its earlier run {first} is deleted first" in planned.stderr
     live.deploy(*documents)
     (second,) = live.names("jobs", **JOBS)
     assert first != second and second.startswith("migrate-")
