@@ -97,6 +97,97 @@ def chain(size: int, prefix: str, version: str) -> list[Any]:
     return [settings(f"c{i}", prefix, version, marks(i)) for i in range(size)]
 
 
+def policy(name: str, spec: Any, binding: Any) -> list[Any]:
+    rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["*"], "resources": ["configmaps"]}
+    api = "admissionregistration.k8s.io/v1"
+    return [
+        thing(
+            api,
+            "ValidatingAdmissionPolicy",
+            name,
+            spec={"matchConstraints": {"resourceRules": [rule]}, **spec},
+        ),
+        thing(
+            api,
+            "ValidatingAdmissionPolicyBinding",
+            name,
+            spec={"policyName": name, "validationActions": ["Deny"], **binding},
+        ),
+    ]
+
+
+def parameters(size: int, prefix: str, version: str) -> list[Any]:
+    chosen = settings("chosen", prefix, version)
+    chosen["metadata"]["labels"] = {"role": "limits"}
+    spec = {
+        "paramKind": {"apiVersion": "v1", "kind": "ConfigMap"},
+        "validations": [{"expression": "has(params.data)"}],
+    }
+    reference = {"selector": {"matchLabels": {"role": "limits"}}, "parameterNotFoundAction": "Allow"}
+    return [
+        chosen,
+        *policy(prefix, spec, {"paramRef": reference}),
+        *(settings(f"c{i}", prefix, version) for i in range(size)),
+    ]
+
+
+def services(size: int, prefix: str, version: str) -> list[Any]:
+    def one(name: str) -> list[Any]:
+        selector = {"matchLabels": {"app": name}}
+        target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": name}
+        return [
+            workload(name, prefix, image=f"app:{version}"),
+            thing(
+                "v1",
+                "Service",
+                name,
+                prefix,
+                spec={"selector": {"app": name}, "ports": [{"port": 80 + int(version)}]},
+            ),
+            thing(
+                "policy/v1",
+                "PodDisruptionBudget",
+                name,
+                prefix,
+                spec={"selector": selector, "maxUnavailable": 1},
+            ),
+            thing(
+                "autoscaling/v2",
+                "HorizontalPodAutoscaler",
+                name,
+                prefix,
+                spec={"scaleTargetRef": target, "maxReplicas": 3},
+            ),
+        ]
+
+    return [each for i in range(size) for each in one(f"w{i}")]
+
+
+def roles(size: int, prefix: str, version: str) -> list[Any]:
+    group = "rbac.authorization.k8s.io"
+
+    def one(name: str) -> list[Any]:
+        rules = [{"apiGroups": [""], "resources": ["secrets"], "verbs": ["get", "list"][: int(version)]}]
+        role = {"apiGroup": group, "kind": "Role", "name": name}
+        return [
+            thing(f"{group}/v1", "Role", name, prefix, rules=rules),
+            thing(
+                f"{group}/v1",
+                "RoleBinding",
+                name,
+                prefix,
+                roleRef=role,
+                subjects=[{"kind": "ServiceAccount", "name": name}],
+            ),
+        ]
+
+    return [each for i in range(size) for each in one(f"r{i}")]
+
+
+def marked(marks: Callable[[int], Any]) -> Shape:
+    return inside(lambda n, p, v: [settings(f"c{i}", p, v, marks(i)) for i in range(n)])
+
+
 def variables(size: int, version: str) -> list[Any]:
     return [{"name": f"V{i}", "value": version} for i in range(size)][:: 1 if version == "1" else -1]
 
@@ -147,6 +238,15 @@ SHAPES: dict[str, tuple[int, int, Shape]] = {
     "keyed list": (1500, 1500, keyed_list),
     "enum": (5000, 0, long_enum),
     "dependencies": (2000, 50, inside(chain)),
+    "waves": (2000, 50, marked(lambda i: {"argocd.argoproj.io/sync-wave": str(i)})),
+    "hooks": (
+        2000,
+        30,
+        marked(lambda i: {"helm.sh/hook": "pre-install,pre-upgrade", "helm.sh/hook-weight": str(i)}),
+    ),
+    "services": (500, 0, inside(services)),
+    "roles": (1000, 100, inside(roles)),
+    "policy parameters": (1000, 0, inside(parameters)),
     "findings in one": (
         3000,
         0,
@@ -208,6 +308,11 @@ def measure(kfast: Path, commands: list[str], shape: Shape, size: int, prefix: s
     return [cpu_seconds([str(kfast), *command.replace("PREFIX", prefix).split()]) for command in commands]
 
 
+def print_growth(name: str, commands: list[str], small: list[float], large: list[float]) -> None:
+    for command, before, after in zip(commands, small, large, strict=True):
+        print(f"{after / before:5.1f}x {after:7.3f} s  {name}: {command}", flush=True)
+
+
 def compare(kfast: Path, commands: list[str], column: int, only: str) -> None:
     for name, (*sizes, shape) in SHAPES.items():
         if sizes[column] == 0 or only not in name:
@@ -216,8 +321,32 @@ def compare(kfast: Path, commands: list[str], column: int, only: str) -> None:
             measure(kfast, commands, shape, size, f"{name.replace(' ', '-')}-{size}")
             for size in (sizes[column], 10 * sizes[column])
         )
-        for command, before, after in zip(commands, small, large, strict=True):
-            print(f"{after / before:5.1f}x {after:7.3f} s  {name}: {command}", flush=True)
+        print_growth(name, commands, small, large)
+
+
+def write_repository(top: Path, overlays: int, version: str) -> None:
+    """Each overlay has a kind of its own, and all share a base."""
+    files = {
+        "base/kustomization.yaml": [{"resources": ["all.yaml"]}],
+        "base/all.yaml": [settings("c", "", version)],
+    }
+    for i in range(overlays):
+        files[f"o{i}/kustomization.yaml"] = [{"namespace": f"n{i}", "resources": ["../base", "own.yaml"]}]
+        files[f"o{i}/own.yaml"] = custom(f"g{i}", TEXT, version)
+        files[f"loose{i}/all.yaml"] = [settings(f"c{i}", "loose", version)]
+    for name, objects in files.items():
+        (top / name).parent.mkdir(parents=True, exist_ok=True)
+        (top / name).write_text("\n---\n".join(map(json.dumps, objects)))
+
+
+def compare_repositories(kfast: Path) -> None:
+    commands = ["validate --repo new", "plan --repo new --from old"]
+    times = []
+    for overlays in (100, 1000):
+        write_repository(Path("old"), overlays, "1")
+        write_repository(Path("new"), overlays, "2")
+        times.append([cpu_seconds([str(kfast), *command.split()]) for command in commands])
+    print_growth("overlays", commands, *times)
 
 
 def main() -> None:
@@ -234,6 +363,8 @@ def main() -> None:
             "resources: [all.yaml]\ncommonAnnotations: {team: shop}\n"
         )
         compare(kfast, OFFLINE, 0, options.only)
+        if options.only in "overlays":
+            compare_repositories(kfast)
         if not options.offline:
             with ControlPlane() as plane:
                 os.environ.update(KUBECONFIG=str(plane.kubeconfig), XDG_CACHE_HOME=scratch)

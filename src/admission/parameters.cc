@@ -3,7 +3,6 @@
 #include "admission/policies.h"
 #include "base/result.h"
 #include "base/text.h"
-#include "validate/metadata.h"
 
 namespace kfast::admission {
 namespace {
@@ -31,9 +30,8 @@ std::vector<Value> known_parameters(const Settings& settings, const ParameterRef
     return named == nullptr ? std::vector<Value>() : std::vector{named->object};
   }
   std::vector<Value> selected;
-  for (const Setting* each : settings.in(wanted.kind, namespace_name)) {
-    if (each->binds(stage) && rules::selects(wanted.selector, each->object["metadata"]["labels"]))
-      selected.push_back(each->object);
+  for (const Setting* each : settings.selected(wanted.kind, namespace_name, wanted.selector)) {
+    if (each->binds(stage)) selected.push_back(each->object);
   }
   return selected;
 }

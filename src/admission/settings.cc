@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "validate/metadata.h"
 #include "value/edit.h"
+#include "value/json_writer.h"
 
 namespace kfast::admission {
 
@@ -19,6 +21,7 @@ void Settings::add(GroupKind kind, std::string_view namespace_name, Value object
   }
   versions.push_back(&setting);
   collection.in_order.push_back(&setting);
+  collection.by_selector.clear();
   of_kind.in_order.push_back(&setting);
 }
 
@@ -39,6 +42,21 @@ const Setting* Settings::find(GroupKind kind, std::string_view namespace_name, s
 std::span<const Setting* const> Settings::in(GroupKind kind, std::string_view namespace_name) const {
   const Collection* collection = find(kind, namespace_name);
   return collection == nullptr ? std::span<const Setting* const>() : collection->in_order;
+}
+
+std::span<const Setting* const> Settings::selected(GroupKind kind, std::string_view namespace_name,
+                                                   Value selector) const {
+  const Collection* collection = find(kind, namespace_name);
+  if (collection == nullptr) return {};
+  std::string key = to_json(selector);
+  const std::lock_guard lock(*selecting_);
+  const auto [entry, is_new] = collection->by_selector.try_emplace(std::move(key));
+  if (is_new) {
+    std::ranges::copy_if(collection->in_order, std::back_inserter(entry->second), [&](const Setting* one) {
+      return rules::selects(selector, one->object["metadata"]["labels"]);
+    });
+  }
+  return entry->second;
 }
 
 std::span<const Setting* const> Settings::all(GroupKind kind) const {

@@ -3,7 +3,10 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
+#include <mutex>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -50,7 +53,10 @@ class Settings {
                                     Stage stage) const;
   /// Every version of each object, in the order in which they were added.
   [[nodiscard]] std::span<const Setting* const> in(GroupKind kind, std::string_view namespace_name) const;
-  /// The same for all namespaces.
+  /// Those among them whose labels the selector matches. Each selector is worked out once.
+  [[nodiscard]] std::span<const Setting* const> selected(GroupKind kind, std::string_view namespace_name,
+                                                         Value selector) const;
+  /// Every version of each object of all namespaces.
   [[nodiscard]] std::span<const Setting* const> all(GroupKind kind) const;
   [[nodiscard]] bool is_complete(GroupKind kind, std::string_view namespace_name) const;
 
@@ -60,6 +66,7 @@ class Settings {
     Versions in_order;
     std::map<std::string_view, std::vector<Setting*>> by_name;
     bool is_complete = false;
+    mutable std::map<std::string, Versions> by_selector;  // As JSON.
   };
   struct Kind {
     Versions in_order;
@@ -73,6 +80,7 @@ class Settings {
   Arena arena_;
   std::deque<Setting> settings_;
   std::map<GroupKind, Kind> kinds_;
+  std::unique_ptr<std::mutex> selecting_ = std::make_unique<std::mutex>();
 };
 
 }  // namespace kfast::admission
