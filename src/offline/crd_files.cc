@@ -3,6 +3,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "base/all_cores.h"
 #include "base/text.h"
 #include "offline/load_kinds.h"
 #include "value/edit.h"
@@ -57,12 +58,12 @@ bool may_define(const std::string& text, const WantedKinds& wanted) {
 
 // The search of a whole file spares the cutting into documents too. The reader deals with all that is
 // unusual.
-bool may_define(const InputFile& file, const WantedKinds& wanted, std::string& buffer) {
+bool may_define(const InputFile& file, const WantedKinds& wanted) {
   constexpr std::size_t kMostAtOnce = 4 << 20;
   std::error_code error;
   const std::size_t size = std::filesystem::file_size(file.path, error);
   const Result<File> opened = File::open(file.path);
-  buffer.clear();
+  std::string buffer;
   if (error || size > kMostAtOnce || !opened || read_some(opened->descriptor(), buffer, size) != size)
     return true;
   return may_define(buffer, wanted);
@@ -162,9 +163,10 @@ Result<> CrdFiles::load_matching(const WantedKinds& wanted, KnownKinds& known) {
 Result<> CrdFiles::search(const WantedKinds& wanted) {
   if (wanted.by_group.empty()) return {};
   std::vector<InputFile> candidates;
-  std::string buffer;
-  std::ranges::copy_if(files_, std::back_inserter(candidates),
-                       [&](const InputFile& file) { return may_define(file, wanted, buffer); });
+  const auto if_candidate = [&](const InputFile& file) { return may_define(file, wanted) ? &file : nullptr; };
+  for (const InputFile* file : map_on_all_cores(files_, if_candidate)) {
+    if (file != nullptr) candidates.push_back(*file);
+  }
   ChunkReader chunks(std::move(candidates), nullptr);
   while (std::optional<Chunk> chunk = chunks.next()) {
     if (chunk->failure.empty() && !may_define(chunk->text, wanted)) continue;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/all_cores.h"
 #include "kustomize/files.h"
-#include "repo/all_cores.h"
 
 namespace kfast::repo {
 

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <set>
 
+#include "base/all_cores.h"
 #include "base/files.h"
 #include "kustomize/files.h"
-#include "repo/all_cores.h"
 #include "repo/batches.h"
 #include "repo/deployments.h"
 #include "repo/includes.h"

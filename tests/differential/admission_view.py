@@ -6,7 +6,9 @@ import ssl
 import threading
 import time
 from http.client import RemoteDisconnected
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
+
+from review_handler import ReviewHandler
 
 PLUGINS_OFF = "--disable-admission-plugins=" + ",".join(
     [
@@ -20,25 +22,9 @@ PLUGINS_OFF = "--disable-admission-plugins=" + ",".join(
 QUOTE = "the object: "
 
 
-class Quoter(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def do_POST(self):
-        review = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        request = review.pop("request")
-        status = {"message": QUOTE + json.dumps(request["object"])}
-        body = json.dumps(
-            {**review, "response": {"uid": request["uid"], "allowed": False, "status": status}}
-        ).encode()
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", len(body))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
+class Quoter(ReviewHandler):
+    def answer(self, request):
+        return 200, {"allowed": False, "status": {"message": QUOTE + json.dumps(request["object"])}}
 
 
 class AdmissionView:

@@ -4,39 +4,28 @@ import base64
 import json
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 
 from fault_proxy import Background, server_context
+from review_handler import ReviewHandler
 from samples import config_map
 from workspace import wait_for
 
 CONFIGURATIONS = "/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations"
 
 
-class Review(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def do_POST(self):
-        review = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        request, hook = review.pop("request"), self.server
+class Review(ReviewHandler):
+    def answer(self, request):
+        hook = self.server
         is_down = hook.is_down(request)
+        if self.path.startswith("/probe"):
+            return 200, {"allowed": False}
+        if is_down:
+            return 503, {}
         if self.path.startswith("/convert"):
             objects = [{**one, "apiVersion": request["desiredAPIVersion"]} for one in request["objects"]]
-            answer = {"result": {"status": "Success"}, "convertedObjects": objects}
-        elif self.path.startswith("/probe"):
-            answer, is_down = {"allowed": False}, False
-        else:
-            answer = {} if is_down else hook.admit(request)
-        body = json.dumps({**review, "response": {"uid": request["uid"], **answer}}).encode()
-        self.send_response(503 if is_down else 200)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", len(body))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
+            return 200, {"result": {"status": "Success"}, "convertedObjects": objects}
+        return 200, hook.admit(request)
 
 
 class Webhook(Background, ThreadingHTTPServer):

@@ -4,7 +4,7 @@
 
 #include "base/pipeline.h"
 
-namespace kfast::repo {
+namespace kfast {
 
 /// What `work` makes of each item, in their order.
 template <class Item, class Work>
@@ -21,4 +21,4 @@ auto map_on_all_cores(const std::vector<Item>& items, const Work& work) {
   return products;
 }
 
-}  // namespace kfast::repo
+}  // namespace kfast
