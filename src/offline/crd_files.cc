@@ -17,6 +17,7 @@ constexpr std::string_view kCrdsFlag = "--crds";
 template <class Test>
 bool may_have_value(const std::string& whole, const char* key, Test is_wanted) {
   std::string_view text = whole;
+  const bool names_a_crd = contains(text, "CustomResourceDefinition");
   const auto skip = [&](std::string_view characters) {
     text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
   };
@@ -29,7 +30,7 @@ bool may_have_value(const std::string& whole, const char* key, Test is_wanted) {
     const auto end =
         std::ranges::find_if(text, [](char c) { return !is_alphanumeric(c) && c != '.' && c != '-'; });
     // Only a parser can tell what follows an anchor, an alias, a tag, a comment, a template or an escape.
-    if (text.starts_with("{{")) return true;
+    if (text.starts_with("{{") && names_a_crd) return true;
     if (end != text.end() && (*end == '\\' || (end == text.begin() && contains("&*!#|>", {&*end, 1}))))
       return true;
     if (is_wanted(std::string_view(text.begin(), end))) return true;
@@ -87,7 +88,7 @@ bool is_worth_a_search(const std::vector<InputFile>& files) {
 
 void WantedKinds::add(std::span<const Object> objects) {
   const auto want = [&](const Object& object) {
-    if (!contains(object.group(), ".") || is_builtin_group(object.group())) return;
+    if (!contains(object.group(), ".") || is_builtin_group(object.group()) || object.kind.empty()) return;
     auto group = by_group.find(object.group());
     if (group == by_group.end()) group = by_group.emplace(object.group(), Kinds()).first;
     if (!group->second.contains(object.kind)) group->second.emplace(object.kind);

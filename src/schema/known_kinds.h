@@ -32,7 +32,8 @@ struct KnownKinds {
   void replace_crds(std::span<const Value> crds) {
     for (const Value crd : crds) {
       const Value spec = crd["spec"];
-      if (spec["versions"].size() > 0 && !is_builtin_group(spec["group"].text()))
+      if (spec["versions"].size() > 0 && spec["names"]["plural"].is_set() &&
+          !is_builtin_group(spec["group"].text()))
         resources.remove(spec["group"].text(), spec["names"]["kind"].text());
     }
     for (const Value crd : crds) add_crd(crd);

@@ -93,11 +93,19 @@ def test_a_large_collection_of_crds_is_searched(work, form):
         status=1,
     )
     work.write("crds/unneeded.yaml", "group: unneeded.example.com\nkind: Widget\nnames: [\n")
+    work.write("crds/template.yaml", "kind: {{ .Values.kind }}\nlabels:\n  group: {{ .Values.group }}\n")
     work.write("repo/in.yaml", *objects)
     done = work.kfast("validate", "-o", "json", "--crds", "crds", "--repo", "repo", status=1)
     assert [one["name"] for one in json.loads(done.stdout)["findings"] if one["severity"] == "error"] == [
         "bad"
     ]
+    no_kind = {"paramKind": {"apiVersion": "g3.example.com/v1"}}
+    work.write(
+        "earlier/in.yaml",
+        manifest("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", "a", spec=no_kind),
+    )
+    done = work.kfast("plan", "--crds", "crds", "--from", "earlier", "--repo", "repo", status=2)
+    assert "Widget/bad: spec.size: must be an integer" in done.stderr
     work.write("crds/broken.yaml", "group: g3.example.com\nkind: Widget\nnames: [\n")
     assert "broken.yaml" in work.kfast("validate", "--crds", "crds", "in.yaml", status=2).stderr
 
@@ -145,6 +153,9 @@ def test_a_crd_in_the_input_retires_the_versions_of_an_older_one(work):
     work.write("in.yaml", widget("example.com", "a"), new)
     done = work.kfast("validate", "--crds", work.write("old.yaml", old), "in.yaml", status=1)
     assert "use apiVersion example.com/v2" in done.stdout
+    del new["spec"]["names"]["plural"]
+    work.write("in.yaml", widget("example.com", "a"), new)
+    assert "Widget/a" not in work.kfast("validate", "--crds", "old.yaml", "in.yaml", status=1).stdout
 
 
 @pytest.mark.parametrize(
