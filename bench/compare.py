@@ -156,6 +156,8 @@ def main() -> None:
     options = parser.parse_args()
     runs = {side: int(count) for side, count in (one.split(":") for one in options.sides.split(","))}
     with ControlPlane() as plane, contextlib.ExitStack() as stack:
+        # Before the cache moves, or kubectl would be installed again.
+        programs = {side: options.kfast if side == "kfast" else plane.kubectl for side in runs}
         os.environ.update(
             KUBECONFIG=str(plane.kubeconfig), HOME=str(plane.dir), XDG_CACHE_HOME=str(plane.dir)
         )
@@ -165,7 +167,6 @@ def main() -> None:
             else plane.port
         )
         url = f"https://127.0.0.1:{port}"
-        programs = {side: options.kfast if side == "kfast" else plane.kubectl for side in runs}
         for side in runs:
             run_jobs(plane, url, side, programs[side], 4, "warm")
         samples: dict[str, list[list[tuple[float, float]]]] = {side: [] for side in runs}
