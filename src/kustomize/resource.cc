@@ -14,6 +14,10 @@ std::size_t index_key(std::string_view name, std::string_view scope = {}) {
   return hash(name) * 31 + hash(scope);
 }
 
+std::size_t index_key(const Id& id) {
+  return index_key(id.name, id.scope) * 31 + index_key(id.gvk.kind, id.gvk.group);
+}
+
 void insert_sorted(ResourceSet::Indices& indices, std::size_t index) {
   const auto at = std::ranges::lower_bound(indices, index);
   if (at == indices.end() || *at != index) indices.insert(at, index);
@@ -154,11 +158,12 @@ void ResourceSet::remember_id(Context& context, std::size_t index) {
 }
 
 void ResourceSet::check_unique(Context& context, Value cause) {
+  for (const std::size_t i : unchecked_) insert_sorted(by_checked_id_[index_key(all_[i].id)], i);
   for (const std::size_t i : std::exchange(unchecked_, {})) {
     if (context.failed()) return;
     if (!all_[i].root.exists()) continue;
-    for (const std::size_t other : named(all_[i].id.name, all_[i].id.scope)) {
-      if (other == i || all_[other].id != all_[i].id) continue;
+    for (const std::size_t other : by_checked_id_[index_key(all_[i].id)]) {
+      if (other == i || !all_[other].root.exists() || all_[other].id != all_[i].id) continue;
       const auto [first, second] = std::minmax(i, other);
       const Location earlier = Source("", context.files.sources()).locate(position(all_[first].root));
       context.fail(cause.exists() ? cause : all_[second].root,

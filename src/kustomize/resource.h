@@ -100,6 +100,8 @@ class ResourceSet {
   Index by_name_;
   Index by_name_and_scope_;
   Indices unchecked_;
+  // With the kind in the key, since objects of many kinds may share a name.
+  std::unordered_map<std::size_t, Indices> by_checked_id_;
 };
 
 }  // namespace kfast::kustomize
